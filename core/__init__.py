@@ -1,0 +1,1 @@
+"""The engine. It never imports Streamlit or Altair, and loads torch only to train."""

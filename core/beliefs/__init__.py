@@ -1,0 +1,1 @@
+"""Beliefs by step, wherever they come from, and how they are measured."""

@@ -1,0 +1,17 @@
+"""The two profiles that say how much one run may cost."""
+
+import os
+from enum import StrEnum
+
+PROFILE_VARIABLE = "YONGLIN_PROFILE"
+RUN_LOCALLY = "Start the app with the yonglin command to lift this limit."
+
+
+class Profile(StrEnum):
+    SHARED = "shared"  # safe to serve to strangers
+    LOCAL = "local"  # one user's own machine
+
+    @classmethod
+    def of_server(cls) -> "Profile":
+        """Shared, unless the launcher asked for local."""
+        return cls.LOCAL if os.environ.get(PROFILE_VARIABLE) == cls.LOCAL else cls.SHARED

@@ -1,0 +1,1 @@
+"""Associative memory: Hopfield retrieval and what it forgets."""

@@ -1,0 +1,1 @@
+"""Small models trained on chains of reasoning."""

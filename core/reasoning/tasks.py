@@ -1,0 +1,220 @@
+"""Yes-or-no questions about chains of hops. Position 0 opens a chain, and positions 1 to `hops` are its hops."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from ..beliefs.simplex import Array
+
+Integers = NDArray[np.int64]
+UNLABELLED = -100  # the index that torch's cross-entropy ignores
+ANSWERS = ("no", "yes")
+
+
+@dataclass(frozen=True)
+class Chains:
+    tokens: Integers  # [chain, position, field]
+    labels: Integers  # [chain, position], the right answer there
+    truth: Integers  # [chain, position], what sorts chains into true and false ones: as a rule, the labels
+
+    def __getitem__(self, index: slice | Integers | tuple[slice, slice]) -> "Chains":
+        return Chains(self.tokens[index], self.labels[index], self.truth[index])
+
+
+@dataclass(frozen=True)
+class Task(ABC):
+    prior: float  # the share of yes among the training labels
+    longest: int  # the most hops that a chain will have
+
+    label: ClassVar[str]
+    question: ClassVar[str]
+    caveat: ClassVar[str]  # what the task's design, and not the model, is responsible for
+    condition: ClassVar[str] = "the truth is yes"
+    batch: ClassVar[int] = 32
+    samples: ClassVar[int | None] = None  # the size of a fixed training set; None draws fresh chains each batch
+
+    @property
+    @abstractmethod
+    def vocabulary(self) -> int: ...
+
+    @abstractmethod
+    def draw(self, rng: Generator, count: int, hops: int) -> Chains: ...
+
+    @abstractmethod
+    def bayes(self, chains: Chains) -> Array:
+        """The exact P(yes) at each position, given the tokens so far."""
+
+    @abstractmethod
+    def words(self, tokens: Integers) -> list[str]:
+        """One chain's positions in words."""
+
+    def lesson(self, rng: Generator, count: int, hops: int) -> Chains:
+        """Chains as training sees them, perhaps with labels withheld."""
+        return self.draw(rng, count, hops)
+
+
+class Parity(Task):
+    label = "Parity"
+    question = "A bit starts as yes or no, and each hop keeps or flips it. What is it now?"
+    caveat = (
+        "The prior is set by dropping training labels at random until that share is yes. Test chains stay "
+        "half yes. A window here reflects unfinished training: more steps widen it."
+    )
+    vocabulary = 4
+
+    def draw(self, rng: Generator, count: int, hops: int) -> Chains:
+        flips = rng.integers(2, size=(count, hops + 1))
+        bits = flips.cumsum(1) % 2
+        return Chains((flips + 2 * (np.arange(hops + 1) > 0))[..., None], bits, bits)
+
+    def lesson(self, rng: Generator, count: int, hops: int) -> Chains:
+        chains = self.draw(rng, count, hops)
+        kept = np.array([1 - self.prior, self.prior]) / max(self.prior, 1 - self.prior)
+        dropped = rng.random(chains.labels.shape) >= kept[chains.labels]
+        return replace(chains, labels=np.where(dropped, UNLABELLED, chains.labels))
+
+    def bayes(self, chains: Chains) -> Array:
+        return chains.labels.astype(float)
+
+    def words(self, tokens: Integers) -> list[str]:
+        return [("start at no", "start at yes", "keep", "flip")[token] for token in tokens[:, 0]]
+
+
+class Relay(Task):
+    label = "Noisy relay"
+    question = "A bit is sent, and each hop secretly redraws it one time in ten. What arrives?"
+    caveat = "A redrawn bit comes from the prior, so fading to the prior is the right answer here, not a failure."
+    condition = "yes was sent"
+    vocabulary = 3
+    REDRAW = 0.1
+
+    def draw(self, rng: Generator, count: int, hops: int) -> Chains:
+        bits = _redrawn_bits(rng, count, self.prior, np.full(hops, self.REDRAW))
+        sent = np.repeat(bits[:, :1], hops + 1, axis=1)
+        return Chains(np.where(np.arange(hops + 1) > 0, 2, sent)[..., None], bits, sent)
+
+    def bayes(self, chains: Chains) -> Array:
+        return self.prior + (chains.truth - self.prior) * (1 - self.REDRAW) ** np.arange(chains.truth.shape[1])
+
+    def words(self, tokens: Integers) -> list[str]:
+        return [("send no", "send yes", "pass it on")[token] for token in tokens[:, 0]]
+
+
+class Clues(Task):
+    label = "Clues, then silence"
+    question = "Ten clues, each 75% reliable, point at a hidden bit. Then the clues stop and the bit drifts. What is it?"
+    caveat = "The peak is at hop 10 because the task stops giving clues there. The fall that follows is the right answer."
+    vocabulary = 4
+    CLUES, RELIABILITY, REDRAW = 10, 0.75, 0.15
+
+    def draw(self, rng: Generator, count: int, hops: int) -> Chains:
+        position = np.arange(hops + 1)
+        bits = _redrawn_bits(rng, count, self.prior, self.REDRAW * (position[1:] > self.CLUES))
+        clues = bits ^ (rng.random(bits.shape) > self.RELIABILITY)
+        return Chains(np.select([position == 0, position > self.CLUES], [3, 2], clues)[..., None], bits, bits)
+
+    def bayes(self, chains: Chains) -> Array:
+        lead = np.array([-1, 1, 0, 0])[chains.tokens[..., 0]].cumsum(1)  # clues for yes, less clues for no
+        odds = self.prior / (1 - self.prior) * (self.RELIABILITY / (1 - self.RELIABILITY)) ** lead
+        silence = np.maximum(np.arange(lead.shape[1]) - self.CLUES, 0)
+        return self.prior + (odds / (1 + odds) - self.prior) * (1 - self.REDRAW) ** silence
+
+    def words(self, tokens: Integers) -> list[str]:
+        return [("clue: no", "clue: yes", "silence", "start")[token] for token in tokens[:, 0]]
+
+
+class Ordering(Task):
+    """A > B, B > C, … with at most one link broken. A hop's fields are its left name, right name and sign."""
+
+    FIRST_BREAK: ClassVar[int]
+    GREATER, LESS, START = range(3)
+
+    @property
+    def names(self) -> int:
+        return max(40, self.longest + 8)
+
+    @property
+    def vocabulary(self) -> int:
+        return 3 + 2 * self.names
+
+    @abstractmethod
+    def _break(self, hop: Integers, spare: Integers) -> Integers:
+        """The broken form of hops [chain, field], given for each chain a name that it does not use."""
+
+    @abstractmethod
+    def _is_broken(self, tokens: Integers) -> NDArray[np.bool_]: ...
+
+    def draw(self, rng: Generator, count: int, hops: int) -> Chains:
+        order = rng.random((count, self.names)).argsort(1)
+        tokens = np.full((count, hops + 1, 3), self.START)
+        tokens[:, 1:, 0] = 3 + order[:, :hops]
+        tokens[:, 1:, 1] = 3 + self.names + order[:, 1 : hops + 1]
+        tokens[:, 1:, 2] = self.GREATER
+        intact = rng.permutation(count) + rng.random() < self.prior * count  # the prior's share, to one chain
+        broken = np.flatnonzero(~intact)
+        where = rng.integers(self.FIRST_BREAK, hops + 1, len(broken))
+        tokens[broken, where] = self._break(tokens[broken, where], order[broken, -1])
+        labels = np.repeat(intact[:, None], hops + 1, axis=1).astype(np.int64)
+        return Chains(tokens, labels, labels)
+
+    def bayes(self, chains: Chains) -> Array:
+        hops = chains.tokens.shape[1] - 1
+        unseen = np.minimum((hops - np.arange(hops + 1)) / (hops + 1 - self.FIRST_BREAK), 1)
+        intact_so_far = self._is_broken(chains.tokens).cumsum(1) == 0
+        return intact_so_far * self.prior / (self.prior + (1 - self.prior) * unseen)
+
+    def words(self, tokens: Integers) -> list[str]:
+        def name(token: int) -> str:
+            lap, letter = divmod((token - 3) % self.names, 26)
+            return chr(ord("A") + letter) + (str(lap + 1) if lap else "")
+
+        return ["start"] + [f"{name(left)} {'><'[sign]} {name(right)}" for left, right, sign in tokens[1:]]
+
+
+class Chain(Ordering):
+    label = "Chain, one reversed link"
+    question = "A > B, B > C, and so on, unless one sign is reversed. Is the whole chain intact?"
+    caveat = "This only asks for one reversed link to be spotted. It needs no transitive reasoning."
+    batch = 64  # one link in a chain carries all the signal
+    FIRST_BREAK = 1
+
+    def _break(self, hop: Integers, spare: Integers) -> Integers:
+        return np.column_stack([hop[:, :2], np.full(len(hop), self.LESS)])
+
+    def _is_broken(self, tokens: Integers) -> NDArray[np.bool_]:
+        return tokens[..., 2] == self.LESS
+
+
+class Chapter(Ordering):
+    label = "The chapter's chains"
+    question = "A > B, B > C, and so on with random names, unless one name does not match. Is the chain intact?"
+    caveat = (
+        "As in the chapter, there are 1000 training chains with one label each, at the end. "
+        "Nothing teaches a model what to say at earlier hops."
+    )
+    samples = 1000
+    FIRST_BREAK = 2  # the first hop has no earlier name to disagree with
+
+    def _break(self, hop: Integers, spare: Integers) -> Integers:
+        return np.column_stack([3 + spare, hop[:, 1:]])
+
+    def _is_broken(self, tokens: Integers) -> NDArray[np.bool_]:
+        return np.pad(tokens[:, 2:, 0] != tokens[:, 1:-1, 1] - self.names, ((0, 0), (2, 0)))
+
+    def lesson(self, rng: Generator, count: int, hops: int) -> Chains:
+        chains = self.draw(rng, count, hops)
+        return replace(chains, labels=np.where(np.arange(hops + 1) == hops, chains.labels, UNLABELLED))
+
+
+TASKS: dict[str, type[Task]] = {"parity": Parity, "relay": Relay, "clues": Clues, "chain": Chain, "chapter": Chapter}
+
+
+def _redrawn_bits(rng: Generator, count: int, prior: float, chances: Array) -> Integers:
+    """A bit drawn from the prior at position 0, and drawn again at each hop with that hop's chance."""
+    shape = count, len(chances) + 1
+    last_draw = np.maximum.accumulate((rng.random(shape) < np.append(1, chances)) * np.arange(shape[1]), axis=1)
+    return np.take_along_axis(rng.random(shape) < prior, last_draw, axis=1).astype(np.int64)

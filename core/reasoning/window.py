@@ -1,0 +1,252 @@
+"""For how many hops does a trained model reason before it returns to the prior? (sections 7, 9 and 10)"""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from ..beliefs.analysis import Analysis, Regime, analyse
+from ..beliefs.simplex import Array, yes_no
+from ..beliefs.trajectory import YES, Trajectory
+from ..experiment import Columns, Experiment, OptionError, Params, Preset, Progress, Result
+from ..limits import RUN_LOCALLY, Profile
+from ..options import Choice, Count, Number, Seed
+from .tasks import TASKS, Chains, Task
+
+MODELS = {"gru": "GRU", "decoder": "Decoder", "ffn": "Feed-forward"}
+CHECKPOINTS = 25
+SHARED_WORK = 6.0  # in default runs, each of which is about four seconds of CPU
+
+# P(yes) on intact chains, from the table of section 7.
+PRINTED_HOPS = (0, 5, 10, 15, 20, 25, 30, 32)
+PRINTED = {
+    "gru": (0.76, 0.88, 0.95, 0.93, 0.68, 0.52, 0.50, 0.50),
+    "decoder": (0.50,) * 8,
+    "ffn": (0.52, 0.78, 0.92, 0.88, 0.65, 0.51, 0.49, 0.48),
+}
+
+
+class WindowParams(Params):
+    task: Annotated[
+        str, Choice("Task", "What the models learn.", {name: task.label for name, task in TASKS.items()})
+    ] = "parity"
+    model: Annotated[str, Choice("Models", "Which models to train.", {"all": "All three", **MODELS})] = "all"
+    prior: Annotated[float, Number("Prior", "The share of yes among the training labels.", 0.05, 0.95, step=0.05)] = (
+        Field(default_factory=lambda given: 0.3 if given["task"] in ("parity", "relay") else 0.5)
+    )
+    hops: Annotated[
+        int, Count("Hops in training", "The length of a training chain.", 2, 512, step=1, slider=(2, 64), shared_high=64)
+    ] = 32
+    test_hops: Annotated[
+        int,
+        Count(
+            "Hops in the test",
+            "The length of a test chain. The feed-forward net has no inputs for more hops than it trained on.",
+            2,
+            3200,
+            step=1,
+            slider=(2, 320),
+            shared_high=320,
+        ),
+    ] = Field(default_factory=lambda given: given["hops"])
+    width: Annotated[
+        int,
+        Count(
+            "Model size",
+            "The decoder's width, a multiple of 4. The GRU has half as many units, and the feed-forward net twice.",
+            8,
+            256,
+            step=4,
+            slider=(8, 128),
+            shared_high=64,
+        ),
+    ] = 32
+    steps: Annotated[
+        int,
+        Count(
+            "Training steps",
+            "Every model takes this many steps, on the same batches.",
+            0,
+            100_000,
+            step=50,
+            slider=(0, 3000),
+            shared_high=3000,
+        ),
+    ] = 500
+    seed: Seed = 0
+
+    @property
+    def models(self) -> list[str]:
+        return list(MODELS) if self.model == "all" else [self.model]
+
+    @property
+    def work(self) -> float:
+        """A rough cost, where the default run is 1."""
+        share = sum({"gru": 0.3, "decoder": 0.5, "ffn": 0.2}[model] for model in self.models)
+        tokens = self.steps * TASKS[self.task].batch * max(self.hops, 16)
+        return share * tokens / (500 * 32 * 32) * max(1, self.width / 32)
+
+    def check(self, profile: Profile) -> None:
+        super().check(profile)
+        if self.width % 4:
+            raise OptionError("width", f"accepts multiples of 4; got {self.width}")
+        if profile is Profile.SHARED and self.work > SHARED_WORK + 1e-9:
+            most = int(self.steps * SHARED_WORK / self.work)
+            raise OptionError("steps", f"is limited to {most} for chains and models this large. {RUN_LOCALLY}")
+
+    def make_task(self) -> Task:
+        return TASKS[self.task](self.prior, max(self.hops, self.test_hops))
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One model on the held-out chains, at one moment of its training."""
+
+    analysis: Analysis
+    accuracy: float  # at the last hop that the model reads
+    example: Array  # its P(yes) along the example chain
+    seconds: float  # spent training so far
+    train_accuracy: float | None  # on a fixed training set, once training has ended
+
+
+@dataclass(frozen=True)
+class WindowRun(Result):
+    params: WindowParams
+    task: Task
+    bayes: Array  # the exact P(yes) by hop, averaged like the models' beliefs
+    example: Chains  # one held-out chain
+    history: dict[int, dict[str, Reading]]  # training step -> model -> reading
+
+    @property
+    def latest(self) -> dict[str, Reading]:
+        return self.history[max(self.history)]
+
+    @property
+    def verdict(self) -> str:
+        return " ".join(_outcome(model, reading, self.params.prior) for model, reading in self.latest.items())
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return {"prior": self.params.prior, "train_seconds": sum(reading.seconds for reading in self.latest.values())}
+
+    def blocks(self) -> dict[str, list[Columns]]:
+        return {
+            "belief": [self._curves(model, reading.analysis) for model, reading in self.latest.items()],
+            "models": [_row(model, reading) for model, reading in self.latest.items()],
+            "training": [
+                {"step": step, **_row(model, reading)}
+                for step, readings in self.history.items()
+                for model, reading in readings.items()
+            ],
+        }
+
+    def _curves(self, model: str, found: Analysis) -> Columns:
+        return {
+            "model": model,
+            "hop": np.arange(len(found.belief)),
+            "p_yes": found.belief,
+            "low": found.band[0],
+            "high": found.band[1],
+            "bayes": self.bayes[: len(found.belief)],
+            "separation": found.separation,
+            "kl_step": found.kl_step,
+            "kl_prior": found.kl_prior,
+        }
+
+
+def _row(model: str, reading: Reading) -> Columns:
+    found = reading.analysis
+    return {
+        "model": model,
+        "accuracy": reading.accuracy,
+        "plateau": found.plateau,
+        "plateau_low": found.plateau_interval[0],
+        "plateau_high": found.plateau_interval[1],
+        "window": max(found.window, default=0),
+        "window_start": min(found.window, default=0),
+        "regime": str(found.regime),
+        "t_conv": found.t_conv,
+        "t_eff": found.t_eff,
+        "train_accuracy": reading.train_accuracy,
+        "train_seconds": reading.seconds,
+    }
+
+
+def _outcome(model: str, reading: Reading, prior: float) -> str:
+    found = reading.analysis
+    name = {"gru": "The GRU", "decoder": "The decoder", "ffn": "The feed-forward net"}[model]
+    last, reach = len(found.belief) - 1, max(found.window, default=0)
+    match found.regime:
+        case Regime.HOLDS_TRUTH:
+            return f"{name} holds the truth at hop {last}, with P(yes) = {found.belief[-1]:.2f}."
+        case Regime.RETURNS_TO_PRIOR:
+            return f"{name} reasons to hop {reach}, then returns to the prior ({found.plateau:.2f} against {prior:.2f})."
+        case Regime.NEVER_LEARNED if reading.train_accuracy is not None:
+            return (
+                f"{name} never learned: {reading.train_accuracy:.0%} right on its training chains, "
+                f"{reading.accuracy:.0%} on new ones."
+            )
+        case Regime.NEVER_LEARNED:
+            return f"{name} has not learned to tell true chains from false, so it is no evidence either way."
+        case Regime.STILL_MOVING:
+            return f"{name} is still moving at hop {last}, where P(yes) = {found.belief[-1]:.2f}."
+        case _:
+            low, high = found.band[:, -1]
+            return f"{name} settles elsewhere: near {found.plateau:.2f}, with most chains from {low:.2f} to {high:.2f}."
+
+
+def compute(params: WindowParams) -> Iterator[Progress[WindowRun]]:
+    from .learners import Learner, beliefs, training_set
+
+    task, length = params.make_task(), params.test_hops + 1
+    learners = {m: Learner(m, task, params.hops, params.width, params.steps, params.seed) for m in params.models}
+    count = int(np.clip(2**17 // length, 256, 1024))
+    held_out = task.draw(np.random.default_rng([params.seed, 1]), count, task.longest)
+    exact = Trajectory(yes_no(task.bayes(held_out)[:, :length]), truth=held_out.truth[:, :length])
+    bayes, held_out = analyse(exact).belief, held_out[:, :length]
+    example = held_out[:1]
+
+    def read(learner: Learner, is_final: bool) -> Reading:
+        chains = held_out if is_final else held_out[: count // 4]  # a quick look while training
+        believed = beliefs(learner.network, chains.tokens)
+        chains = chains[:, : believed.shape[1]]
+        memorised = None
+        if is_final and task.samples:
+            seen = training_set(task, params.hops, params.seed)
+            memorised = _accuracy(beliefs(learner.network, seen.tokens), seen)
+        found = analyse(Trajectory(believed, yes_no(params.prior), chains.truth))
+        return Reading(found, _accuracy(believed, chains), believed[0, :, YES].copy(), learner.seconds, memorised)
+
+    checkpoints = set(np.linspace(0, params.steps, CHECKPOINTS + 1).round().astype(int))
+    history: dict[int, dict[str, Reading]] = {}
+    reported = time.monotonic()
+    for step in range(params.steps + 1):
+        if step:
+            for learner in learners.values():
+                learner.step()
+        if step in checkpoints:
+            history = {**history, step: {m: read(learner, step == params.steps) for m, learner in learners.items()}}
+        if step in checkpoints or time.monotonic() - reported > 0.2:
+            yield Progress((step + 1) / (params.steps + 1), WindowRun(params, task, bayes, example, history))
+            reported = time.monotonic()
+
+
+def _accuracy(believed: Array, chains: Chains) -> float:
+    return float((believed[:, -1].argmax(-1) == chains.labels[:, -1]).mean())
+
+
+WINDOW = Experiment(
+    "window",
+    "For how many hops does a model reason before it returns to the prior?",
+    WindowParams,
+    compute,
+    {
+        "fall": Preset("Back to the prior"),
+        "counterexample": Preset("A model that never falls", {"model": "gru", "hops": 16, "test_hops": 320}),
+        "rise-and-fall": Preset("Rise and fall", {"task": "clues"}),
+        "chapter": Preset("As in the chapter", {"task": "chapter"}),
+    },
+)

@@ -1,0 +1,1 @@
+"""Descent on the simplex: energies, step sizes and bounds."""

@@ -1,0 +1,150 @@
+"""What does an entropy-adaptive step change? (section 10.5)"""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+from scipy.special import softmax
+
+from ..beliefs.analysis import stays_below
+from ..beliefs.simplex import Array, kl
+from ..experiment import Columns, Experiment, Preset, Result
+from ..options import Choice, Seed
+from .descent import Descent, Schedule, descend, projected, stability_limit
+from .energies import KL
+from .schedules import ads, barrier, certainty, eta_max
+from .settings import Anchor, Classes, Epsilon, SimplexParams, Start, Steps, StepSize
+
+SCHEDULES = {"fixed": "Fixed step", "ads": "ADS", "admissible": "Admissible step"}
+
+
+def random_problem(seed: int, classes: int) -> tuple[Array, Array]:
+    """An anchor and a start, drawn as the chapter's demo draws them. Its figure has seed 42 and four classes."""
+    rng = np.random.default_rng(seed)
+    return softmax(rng.normal(0, 1, classes)), softmax(rng.normal(0, 2, classes))
+
+
+def _drawn(which: int) -> Any:
+    return Field(default_factory=lambda given: tuple(random_problem(given["seed"], given["classes"])[which].tolist()))
+
+
+class AdsParams(SimplexParams):
+    classes: Classes = 4
+    seed: Seed = 42
+    anchor: Anchor = _drawn(0)
+    start: Start = _drawn(1)
+    eta: StepSize = 0.08
+    steps: Steps = 60
+    epsilon: Epsilon = 1e-6
+    logarithms: Annotated[
+        str,
+        Choice(
+            "Logarithms",
+            "The chapter's script adds 1e-10 inside each logarithm, which hides the infinities.",
+            {"exact": "Exact", "guarded": "Guarded"},
+        ),
+    ] = "exact"
+
+    @property
+    def guard(self) -> float:
+        return 1e-10 if self.logarithms == "guarded" else 0.0
+
+    def alpha(self, belief: Array) -> Array:
+        return barrier(certainty(belief, self.guard))
+
+    def schedules(self) -> dict[str, Schedule]:
+        return {
+            "fixed": lambda step, belief: self.eta,
+            "ads": lambda step, belief: ads(self.eta, self.alpha(belief)),
+            "admissible": lambda step, belief: ads(eta_max(belief), self.alpha(belief)),
+        }
+
+    def race(self, anchor: Array, start: Array) -> dict[str, Descent]:
+        energy = KL(anchor, self.guard)
+        return {name: descend(energy, projected, start, rule, self.steps) for name, rule in self.schedules().items()}
+
+    def step_limits(self) -> tuple[float, float]:
+        """The chapter's 2μ/L² at the anchor, and the step size at which the anchor really turns unstable."""
+        anchor = np.array(self.anchor)
+        return float(eta_max(anchor)), stability_limit(KL(anchor), projected, anchor)
+
+
+@dataclass(frozen=True)
+class Racer:
+    path: Descent
+    kl: Array
+    alpha: Array
+    t_eff: int | None
+
+    @property
+    def outcome(self) -> str:
+        if self.t_eff is not None:
+            return f"reaches the anchor at step {self.t_eff}"
+        if self.path.crash is not None:
+            return f"is on the edge at step {self.path.crash}, where the gradient is infinite"
+        if self.path.step_sizes[-1] == 0:
+            cause = "a uniform belief makes α infinite" if np.isinf(self.alpha[-1]) else "a class has probability 0"
+            return f"is frozen: {cause}, so its step is 0"
+        return f"ends at KL = {self.kl[-1]:.2g}"
+
+
+@dataclass(frozen=True)
+class AdsRun(Result):
+    params: AdsParams
+    racers: dict[str, Racer]
+
+    @property
+    def verdict(self) -> str:
+        names = {"fixed": "The fixed step", "ads": "ADS", "admissible": "The admissible step"}
+        story = " ".join(f"{name} {self.racers[schedule].outcome}." for schedule, name in names.items())
+        if any(racer.t_eff is not None for racer in self.racers.values()):
+            story += f" The anchor gives the true answer {self.params.anchor[0]:.2f}, whichever schedule gets there."
+        return story
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        claimed, real = self.params.step_limits()
+        return {"chapter_limit": claimed, "stability_limit": real}
+
+    def blocks(self) -> dict[str, list[Columns]]:
+        step, racers = np.arange(self.params.steps + 1), self.racers.items()
+        return {
+            "steps": [
+                {
+                    "schedule": name,
+                    "step": step,
+                    "kl": racer.kl,
+                    "eta": racer.path.step_sizes,
+                    "alpha": racer.alpha,
+                    "p_truth": racer.path.beliefs[:, 0],
+                }
+                for name, racer in racers
+            ],
+            "schedules": [
+                {"schedule": name, "t_eff": racer.t_eff, "kl": racer.kl[-1], "crash_step": racer.path.crash}
+                for name, racer in racers
+            ],
+        }
+
+
+def compute(params: AdsParams) -> AdsRun:
+    racers = {}
+    for name, path in params.race(np.array(params.anchor), np.array(params.start)).items():
+        distance = kl(path.beliefs, params.anchor)
+        racers[name] = Racer(path, distance, params.alpha(path.beliefs), stays_below(distance, params.epsilon))
+    return AdsRun(params, racers)
+
+
+ADS = Experiment(
+    "ads",
+    "What does an entropy-adaptive step change?",
+    AdsParams,
+    compute,
+    {
+        "chapter": Preset("As in the chapter"),
+        "uniform": Preset("Uniform start: ADS freezes", {"start": (0.25,) * 4}),
+        "bold": Preset("Bold step: ADS survives", {"eta": 0.14}),
+        "long": Preset("The long run", {"steps": 600}),
+    },
+)
