@@ -17,5 +17,7 @@ MODULES = {
 def experiment(name: str) -> Experiment[Any, Any]:
     if name not in MODULES:
         raise OptionError("experiment", f"accepts one of {', '.join(MODULES)}; got {name!r}")
-    found: Experiment[Any, Any] = getattr(import_module(f".{MODULES[name]}", __package__), name.upper().replace("-", "_"))
+    found: Experiment[Any, Any] = getattr(
+        import_module(f".{MODULES[name]}", __package__), name.upper().replace("-", "_")
+    )
     return found

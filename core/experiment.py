@@ -53,6 +53,10 @@ class Params(BaseModel):
         params.check(profile)
         return params
 
+    def unused(self) -> set[str]:
+        """The options that have no effect at these settings, which a page hides."""
+        return set()
+
     def check(self, profile: Profile) -> None:
         """Raise `OptionError` past the profile's limits. Subclasses add the rules that span options."""
         for name, option in self.options().items():

@@ -55,7 +55,11 @@ def as_lines(result: Result) -> str:
             value = np.array2string(value, precision=4, threshold=12, suppress_small=True)
         lines.append(f"{name}: {value:.6g}" if isinstance(value, float) else f"{name}: {value}")
     for title, table in result.tables.items():
-        lines += ["", f"{title} ({len(table)} rows)", table.to_string(index=False, max_rows=8, float_format="{:.4g}".format)]
+        lines += [
+            "",
+            f"{title} ({len(table)} rows)",
+            table.to_string(index=False, max_rows=8, float_format="{:.4g}".format),
+        ]
     return "\n".join(lines)
 
 

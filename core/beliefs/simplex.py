@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import xlog1py
 
-Array = NDArray[np.float64]
+Array = NDArray[np.floating]
 
 
 def kl(p: ArrayLike, q: ArrayLike) -> Array:

@@ -59,7 +59,7 @@ class HopfieldParams(Params):
             MOST_MEMORIES,
             resets=("query", "flips"),
         ),
-    ] = Field(default_factory=lambda given: 4 if given["letters"] == "YONGLI" and not given["patterns"] else 1)
+    ] = 1
     noise: Annotated[float, Number("Noise", "The share of the cue's pixels that are inverted.", 0, 1, step=0.01)] = (
         _unless_numbers(0.3)
     )
@@ -73,14 +73,16 @@ class HopfieldParams(Params):
     beta: Annotated[
         float,
         Number("Sharpness β", "Low values blend the memories; high values pick one.", 1e-6, 1e6, slider=(1e-3, 10)),
-    ] = Field(default_factory=lambda given: 2.0 if given["patterns"] else 0.02)
-    steps: Annotated[int, Count("Steps", "How often retrieval is repeated.", 0, 1000, step=1, slider=(1, 40))] = 10
+    ] = Field(default_factory=lambda given: 2.0 if given["patterns"] else 0.025)
+    steps: Annotated[int, Count("Steps", "How often retrieval is repeated.", 0, 1000, step=1, slider=(1, 40))] = 8
     seed: Seed = 0
 
     @property
     def names(self) -> list[str]:
         if self.patterns:
-            return [chr(ord("a") + row) if len(self.patterns) <= 26 else str(row + 1) for row in range(len(self.patterns))]
+            return [
+                chr(ord("a") + row) if len(self.patterns) <= 26 else str(row + 1) for row in range(len(self.patterns))
+            ]
         return list("".join(self.letters.split()))
 
     @property
@@ -158,13 +160,17 @@ class HopfieldRun(Result):
                 outcome = f"{after}, memory {name} has {shares[best]:.1%} of the attention"
                 if not params.query:
                     right = self._twins[best, params.cue - 1]
-                    outcome += ": the right one" if right else f", though the cue came from {params.names[params.cue - 1]}"
+                    outcome += (
+                        ": the right one" if right else f", though the cue came from {params.names[params.cue - 1]}"
+                    )
             case "the average":
-                outcome = f"{after}, attention is spread almost evenly, so the state is near the average of all memories"
+                outcome = (
+                    f"{after}, attention is spread almost evenly, so the state is near the average of all memories"
+                )
             case _:
                 outcome = f"{after}, attention is on a mixture of memories, led by {name} with {shares[best]:.0%}"
         first, last = self.path.energy[[0, -1]]
-        return f"{outcome}. The energy went from {first:.4g} to {last:.4g}."
+        return f"{outcome}. The energy went from {first:.4g} to {last:.4g}.".replace(" -", " −")
 
     @property
     def sweep_verdict(self) -> str:

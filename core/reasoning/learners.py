@@ -65,8 +65,10 @@ class Learner:
     def _next_loss(self) -> torch.Tensor:
         chains = next(self._batches)
         logits = self.network(torch.from_numpy(chains.tokens))
-        total = functional.cross_entropy(logits.mT, torch.from_numpy(chains.labels), reduction="sum")
-        return total / max(1, np.count_nonzero(chains.labels != UNLABELLED))
+        total = functional.cross_entropy(
+            logits.flatten(0, 1), torch.from_numpy(chains.labels).flatten(), reduction="sum"
+        )
+        return total / max(1, int((chains.labels != UNLABELLED).sum()))
 
     def step(self) -> None:
         started = time.perf_counter()

@@ -106,8 +106,12 @@ class Relay(Task):
 
 class Clues(Task):
     label = "Clues, then silence"
-    question = "Ten clues, each 75% reliable, point at a hidden bit. Then the clues stop and the bit drifts. What is it?"
-    caveat = "The peak is at hop 10 because the task stops giving clues there. The fall that follows is the right answer."
+    question = (
+        "Ten clues, each 75% reliable, point at a hidden bit. Then the clues stop and the bit drifts. What is it?"
+    )
+    caveat = (
+        "The peak is at hop 10 because the task stops giving clues there. The fall that follows is the right answer."
+    )
     vocabulary = 4
     CLUES, RELIABILITY, REDRAW = 10, 0.75, 0.15
 

@@ -17,8 +17,8 @@ from ..options import Choice, Count, Number, Seed
 from .tasks import TASKS, Chains, Task
 
 MODELS = {"gru": "GRU", "decoder": "Decoder", "ffn": "Feed-forward"}
-CHECKPOINTS = 25
-SHARED_WORK = 6.0  # in default runs, each of which is about four seconds of CPU
+CHECKPOINTS = 20
+SHARED_WORK = 7.5  # in default runs, each of which is about three seconds of CPU
 
 # P(yes) on intact chains, from the table of section 7.
 PRINTED_HOPS = (0, 5, 10, 15, 20, 25, 30, 32)
@@ -38,7 +38,8 @@ class WindowParams(Params):
         Field(default_factory=lambda given: 0.3 if given["task"] in ("parity", "relay") else 0.5)
     )
     hops: Annotated[
-        int, Count("Hops in training", "The length of a training chain.", 2, 512, step=1, slider=(2, 64), shared_high=64)
+        int,
+        Count("Hops in training", "The length of a training chain.", 2, 512, step=1, slider=(2, 64), shared_high=64),
     ] = 32
     test_hops: Annotated[
         int,
@@ -75,7 +76,7 @@ class WindowParams(Params):
             slider=(0, 3000),
             shared_high=3000,
         ),
-    ] = 500
+    ] = 400
     seed: Seed = 0
 
     @property
@@ -87,7 +88,7 @@ class WindowParams(Params):
         """A rough cost, where the default run is 1."""
         share = sum({"gru": 0.3, "decoder": 0.5, "ffn": 0.2}[model] for model in self.models)
         tokens = self.steps * TASKS[self.task].batch * max(self.hops, 16)
-        return share * tokens / (500 * 32 * 32) * max(1, self.width / 32)
+        return share * tokens / (400 * 32 * 32) * max(1, self.width / 32)
 
     def check(self, profile: Profile) -> None:
         super().check(profile)
@@ -183,7 +184,9 @@ def _outcome(model: str, reading: Reading, prior: float) -> str:
         case Regime.HOLDS_TRUTH:
             return f"{name} holds the truth at hop {last}, with P(yes) = {found.belief[-1]:.2f}."
         case Regime.RETURNS_TO_PRIOR:
-            return f"{name} reasons to hop {reach}, then returns to the prior ({found.plateau:.2f} against {prior:.2f})."
+            return (
+                f"{name} reasons to hop {reach}, then returns to the prior ({found.plateau:.2f} against {prior:.2f})."
+            )
         case Regime.NEVER_LEARNED if reading.train_accuracy is not None:
             return (
                 f"{name} never learned: {reading.train_accuracy:.0%} right on its training chains, "

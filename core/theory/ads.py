@@ -10,7 +10,7 @@ from scipy.special import softmax
 from ..beliefs.analysis import stays_below
 from ..beliefs.simplex import Array, kl
 from ..experiment import Columns, Experiment, Preset, Result
-from ..options import Choice, Seed
+from ..options import Choice, Count
 from .descent import Descent, Schedule, descend, projected, stability_limit
 from .energies import KL
 from .schedules import ads, barrier, certainty, eta_max
@@ -31,7 +31,9 @@ def _drawn(which: int) -> Any:
 
 class AdsParams(SimplexParams):
     classes: Classes = 4
-    seed: Seed = 42
+    seed: Annotated[int, Count("Seed", "Draws the anchor and the start.", 0, 2**32 - 1, resets=("anchor", "start"))] = (
+        42
+    )
     anchor: Anchor = _drawn(0)
     start: Start = _drawn(1)
     eta: StepSize = 0.08

@@ -66,7 +66,9 @@ def proved_bound(energy: Energy, operator: Operator, step_size: float, beliefs: 
     gap = beliefs - anchor
     slopes = np.where(gap == 0, 1 / anchor, np.log1p(gap / anchor) / gap) if isinstance(energy, KL) else 1 / beliefs
     factors = np.where((beliefs > 0).all(-1), np.abs(1 - step_size * slopes).max(-1), np.nan)
-    reason = "This energy has no finite L, so the bound multiplies up a proved factor for each step, which can exceed 1."
+    reason = (
+        "This energy has no finite L, so the bound multiplies up a proved factor for each step, which can exceed 1."
+    )
     return _running(euclidean, factors, reason)
 
 

@@ -35,7 +35,12 @@ class ContractionParams(SimplexParams):
         Choice(
             "Energy",
             "The terrain that the belief descends.",
-            {"quadratic": "Quadratic", "kl": "KL to the anchor", "cross-entropy": "Cross-entropy", "chip": "Potato chip"},
+            {
+                "quadratic": "Quadratic",
+                "kl": "KL to the anchor",
+                "cross-entropy": "Cross-entropy",
+                "chip": "Potato chip",
+            },
         ),
     ] = "quadratic"
     operator: Annotated[
@@ -69,6 +74,13 @@ class ContractionParams(SimplexParams):
             raise OptionError("lipschitz", f"must be at least μ, which is {self.mu:g}; got {self.lipschitz:g}")
         if self.curvatures and len(self.curvatures) != self.classes:
             raise OptionError("curvatures", f"needs {self.classes} numbers, one a class; got {len(self.curvatures)}")
+
+    def unused(self) -> set[str]:
+        belongs = {"mu": "quadratic", "lipschitz": "quadratic", "curvatures": "quadratic", "gamma": "chip"}
+        if self.operator == "mixture":
+            return {"energy", *belongs}
+        spread = {"mu", "lipschitz"} if self.curvatures else set()
+        return spread | {name for name, energy in belongs.items() if energy != self.energy}
 
     def terrain(self) -> Energy:
         """The energy that the operator descends. A mixture step is a gradient step on the round bowl."""
@@ -133,7 +145,9 @@ class ContractionRun(Result):
     def _outcome(self) -> str:
         params, beliefs = self.params, self.path.beliefs
         if self.path.crash is not None:
-            return f"At step {self.path.crash} the belief is on the edge, where the gradient is infinite, so the run ends."
+            return (
+                f"At step {self.path.crash} the belief is on the edge, where the gradient is infinite, so the run ends."
+            )
         if self.t_eff is not None:
             return f"The belief reaches the anchor (KL below {params.epsilon:g}) at step {self.t_eff}."
         where = f"KL is {self.kl[-1]:.2g} after {params.steps} steps"

@@ -27,9 +27,7 @@ Anchor = Annotated[
 ]
 Start = Annotated[tuple[float, ...], Distribution("Start", "The belief at step 0.", 0, 1, MOST_CLASSES)]
 StepSize = Annotated[float, Number("Step size η", "How far each step moves.", 1e-6, 1e6, slider=(0.001, 10))]
-Steps = Annotated[
-    int, Count("Steps", "How many steps to take.", 0, 20_000, step=1, slider=(1, 400), shared_high=2000)
-]
+Steps = Annotated[int, Count("Steps", "How many steps to take.", 0, 20_000, step=1, slider=(1, 400), shared_high=2000)]
 Epsilon = Annotated[
     float, Number("Threshold ε", "The KL below which a belief has reached the anchor.", 1e-15, 1, slider=(1e-12, 0.1))
 ]

@@ -43,15 +43,17 @@ class Block(nn.Module):
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.heads = heads
-        self.qkv = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
+        self.norm = nn.LayerNorm(width)
+        self.qkv = nn.ModuleList(nn.Linear(width, width, bias=False) for _ in range(3))
         self.mix = nn.Linear(width, width)
         self.mlp = nn.Sequential(
             nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
         )
 
     def forward(self, stream: Tensor) -> Tensor:
-        # three of [chain, head, hop, head width]
-        query, key, value = self.qkv(stream).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        normed = self.norm(stream)
+        # each is [chain, head, hop, head width]
+        query, key, value = (layer(normed).unflatten(-1, (self.heads, -1)).transpose(1, 2) for layer in self.qkv)
         attended = functional.scaled_dot_product_attention(query, key, value, is_causal=True)
         stream = stream + self.mix(attended.transpose(1, 2).flatten(2))  # [chain, hop, width]
         return stream + self.mlp(stream)
