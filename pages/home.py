@@ -1,0 +1,42 @@
+import streamlit as st
+
+from core import catalog
+from core.home import HOME
+from pages.ui import controls, shell
+from pages.ui.figures.home import rise_and_fall
+from pages.ui.view import View, notes, open_view, outcome
+
+shell.ensure()
+view = open_view([View(HOME, rise_and_fall, lead="", main=["prior", "forgetting"])])
+
+with st.container(key="heading"):
+    st.title("Does long reasoning fall back to the prior?", anchor=False)
+words, picture = st.columns([1, 2], gap="large")
+with words:
+    st.latex(r"\lim_{n\to\infty} \Pi^{(n)}(s) = A \ne A^*", width="content")
+    st.markdown(
+        "A model starts from its :violet[**prior** $A$], the share of each answer in its training data, "
+        "and clues move its :blue[**belief** $\\Pi$] towards the **truth** $A^*$. "
+        "The Yonglin formula claims that if the reasoning goes on long enough, the belief falls back to the prior. "
+        "That is so for this reasoner, which forgets; the other pages test whether it is so for trained ones."
+    )
+    for name in view.main:
+        controls.control(view.settings, name)
+with picture, st.container(key="home", gap="xsmall"):
+    result = outcome(view)
+
+with st.grid(4, min_column_width=230, border=True, gap="xsmall"):
+    for name in list(shell.PAGES)[1:]:
+        with st.container(gap=None):
+            st.page_link(shell.page(name), label=f"**{shell.PAGES[name].title}**")
+            st.caption(catalog.experiment(name).question)
+
+with st.expander("More settings"):
+    for name in ("evidence", "clues", "steps"):
+        controls.control(view.settings, name)
+notes(view, result)
+st.caption(
+    "The formula and its experiments are from chapter 12 of Zixi Li's "
+    "[*Reasoning Kingdom*](https://datawhalechina.github.io/reasoning-kingdom/en/volume1/chapter12/). "
+    "This app is independent of the book, and says so where its results differ."
+)

@@ -1,0 +1,125 @@
+"""Widgets made from an experiment's declaration."""
+
+import html
+import secrets
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from core.experiment import Experiment
+from core.limits import Profile
+from core.options import Choice, Count, Number, Vector, as_text
+
+from .state import Settings
+
+SEGMENTS_FIT = 27  # the letters that a row of segments can hold beside the figure
+
+
+def control(settings: Settings[Any], name: str, marks: Mapping[str, float | None] | None = None) -> None:
+    """The widget for one option. `marks` are named values to point out along a logarithmic slider."""
+    option, value = settings.declaration.options()[name], getattr(settings.params, name)
+    key = f"{settings.declaration.__name__}.{name}"
+
+    def changed() -> None:
+        entered = st.session_state[key]
+        settings.change(**{name: round(entered, 15) if isinstance(entered, float) else entered})
+
+    if isinstance(option, Vector):
+        value = as_text(_rounded(value)).replace(",", ", ").replace(";", "; ")
+    if isinstance(value, str) and not isinstance(option, Choice):
+        value = settings.refused.get(name, value)
+    if st.session_state.get(key) != value:
+        st.session_state[key] = value
+
+    common: dict[str, Any] = {"key": key, "help": option.help, "on_change": changed}
+    if isinstance(option, Choice):
+        labels = option.labels
+        if sum(map(len, labels.values())) <= SEGMENTS_FIT and len(labels) <= 3:
+            st.segmented_control(
+                option.label, labels, format_func=labels.__getitem__, required=True, width="stretch", **common
+            )
+        else:
+            st.selectbox(option.label, labels, format_func=labels.__getitem__, filter_mode=None, **common)
+    elif isinstance(option, Number):
+        _number(option, value, marks or {}, common)
+    else:
+        st.text_input(option.label, **common)
+
+
+def _rounded(value: Any) -> Any:
+    return tuple(map(_rounded, value)) if isinstance(value, tuple) else float(f"{value:.4g}")
+
+
+def _number(option: Number, value: float, marks: Mapping[str, float | None], common: dict[str, Any]) -> None:
+    low, high = option.slider or (option.low, option.high)
+    if Profile.of_server() is Profile.SHARED:
+        high = min(high, option.shared_high or high)
+    low, high = min(low, value), max(high, value)  # a link may go past the slider's usual range
+    if isinstance(option, Count):
+        widget: Any = st.slider if option.step else st.number_input
+        widget(option.label, int(low), int(high), step=int(option.step or 1), **common)
+    elif option.step:
+        st.slider(option.label, float(low), float(high), step=float(option.step), format="%.4g", **common)
+    else:
+        grid = (
+            float(f"{10 ** (k / 20):.2g}") for k in range(round(20 * np.log10(low)), round(20 * np.log10(high)) + 1)
+        )
+        stops = sorted({f"{stop:.4g}": stop for stop in (*grid, value)}.values())
+        st.select_slider(option.label, stops, format_func="{:.4g}".format, **common)
+        if marks:
+            _ruler(stops, marks)
+
+
+def _ruler(stops: list[float], marks: Mapping[str, float | None]) -> None:
+    """Ticks under a slider, each at its value's place along the track."""
+    ticks, captions = "", ""
+    for symbol, (label, value) in zip("△▲", marks.items(), strict=False):
+        if value is not None:
+            place = np.interp(value, stops, np.linspace(0, 100, len(stops)))
+            ticks += f'<span style="left: {place:.1f}%">{symbol}</span>'
+            captions += f"<div>{symbol} {html.escape(label)} <b>{value:.3g}</b></div>"
+    st.html(f'<div class="ruler"><div class="ticks" aria-hidden="true">{ticks}</div>{captions}</div>')
+
+
+def presets(settings: Settings[Any], experiment: Experiment[Any, Any]) -> None:
+    """One pill for each preset. The one that matches the settings is lit."""
+    key, options = f"{experiment.name}.preset", experiment.params.options()
+
+    def matches(name: str) -> bool:
+        preset = settings.declaration.model_validate(experiment.settings(name))
+        return all(getattr(preset, option) == getattr(settings.params, option) for option in options)
+
+    current = next(filter(matches, experiment.presets), None)
+
+    def changed() -> None:
+        view_only = {name: value for name, value in settings.chosen.items() if name not in options}
+        settings.restart({**experiment.settings(st.session_state[key] or current), **view_only})
+
+    st.session_state[key] = current
+    labels = {name: preset.label for name, preset in experiment.presets.items()}
+    st.pills(
+        "Presets",
+        labels,
+        format_func=labels.__getitem__,
+        key=key,
+        on_change=changed,
+        label_visibility="collapsed",
+        wrap=True,
+    )
+
+
+def seed_buttons(settings: Settings[Any]) -> None:
+    def reseed() -> None:
+        settings.change(seed=(settings.params.seed + 1 + secrets.randbelow(9999)) % 10_000)
+        settings.restart()
+
+    st.button("Replay", on_click=settings.restart, icon=":material/replay:", size="medium", help="The same run again.")
+    st.button(
+        "New seed",
+        on_click=reseed,
+        icon=":material/casino:",
+        size="medium",
+        help="The same settings, with new random numbers.",
+    )

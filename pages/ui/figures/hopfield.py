@@ -1,0 +1,72 @@
+from typing import Annotated, Any
+
+import numpy as np
+
+from core.beliefs.simplex import Array
+from core.memory.hopfield import HopfieldParams, HopfieldRun
+from core.options import Choice
+
+from ..plot import Axis, Figure, Pictures, Plot, count
+from ..theme import BELIEF, GUIDE, nth
+
+
+class HopfieldControls(HopfieldParams):
+    clock: Annotated[
+        str, Choice("Play through", "Follow one retrieval, or its end as β grows.", {"step": "Steps", "beta": "β"})
+    ] = "step"
+
+    def unused(self) -> set[str]:
+        return {"beta"} if self.clock == "beta" else set()
+
+
+def tiles(params: HopfieldParams, frames: Array) -> Array:
+    """Patterns [frame, tile, entry] as pixels, scaled so that the memories' strongest entry is full ink."""
+    return frames.reshape(*frames.shape[:2], *params.shape) / (np.abs(params.memories()).max() or 1)
+
+
+def cue_panel(params: HopfieldParams, span: int) -> Pictures:
+    rows, columns = params.shape
+
+    def toggle(x: float, y: float, tile: int) -> dict[str, Any]:
+        pixel = min(int(y), rows - 1) * columns + min(int(x), columns - 1)
+        return {"flips": tuple(sorted(set(params.flips) ^ {pixel}))}
+
+    return Pictures("Cue (click to edit)", tiles(params, params.damaged_cue()[None, None]), span=span, pick=toggle)
+
+
+def memories_panel(params: HopfieldParams, span: int) -> Pictures:
+    return Pictures(
+        "Memories (click one to make it the cue)",
+        tiles(params, params.memories()[None]),
+        params.names,
+        None if params.query else params.cue - 1,
+        span=span,
+        pick=lambda x, y, tile: {"cue": tile + 1},
+    )
+
+
+def retrieval(run: HopfieldRun, params: HopfieldControls) -> Figure:
+    names, by_beta = params.names, params.clock == "beta"
+    shown = run.sweep if by_beta else run.path
+    attention = Plot("Attention on each memory", Axis.categories("Memory", names), Axis.probability("Softmax weight"))
+    attention.level(GUIDE, 1 / len(names))
+    styles = [nth(index, name) if by_beta else BELIEF.named(name) for index, name in enumerate(names)]
+    for index, style in enumerate(styles):
+        attention.bars(style, index, shown.weights[:, index, None])
+
+    title: str | list[str] = "State"
+    if by_beta:
+        betas = run.sweep.betas
+        clock, title = [f"β = {beta:.3g}" for beta in betas], [f"State: {run.phase(w)}" for w in shown.weights]
+        axis = Axis("Sharpness β", betas[0], betas[-1], log=True)
+        curves = Plot(f"Weights after {params.steps} steps", axis, Axis.probability("Softmax weight"))
+        for style, weights in zip(styles, shown.weights.T, strict=True):
+            curves.trace(style, betas, weights)
+    else:
+        clock, energy = count("Step", params.steps), run.path.energy
+        curves = Plot("Energy never rises", Axis.steps("Step", params.steps), Axis.around("Energy E", energy))
+        curves.trace(BELIEF.named("Energy"), np.arange(len(energy)), energy)
+
+    state = Pictures(title, tiles(params, shown.states[:, None]), span=3)
+    panels = [cue_panel(params, 3), state, memories_panel(params, 6), curves, attention]
+    return Figure(panels, clock, rows=(1, 1.05), seconds=6 if by_beta else 4)

@@ -1,0 +1,100 @@
+"""Slow experiments in background threads, shared by every visitor who asks for the same run.
+
+A job works only while someone watches it. A worker never calls Streamlit: it advances the experiment's
+stream, and keeps the newest progress for the pages to collect.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any
+
+from cachetools import LRUCache
+
+from core.experiment import Progress
+
+WORKERS = 2
+MOST_ACTIVE = 24  # running or waiting; a further request is turned away
+MOST_KEPT = 64  # paused and finished jobs are dropped, least recently watched first
+ABANDONED_AFTER = 3.0  # seconds without a look: the tab was closed, or the visitor moved on
+
+Stream = Iterator[Progress[Any]]
+
+
+class Job:
+    def __init__(self, stream: Stream) -> None:
+        self.stream = stream
+        self.progress: Progress[Any] | None = None
+        self.has_progress = threading.Event()
+        self.is_over = False
+        self.error: str | None = None
+        self.seconds = 0.0  # spent working
+        self.watchers: dict[str, float] = {}  # viewer -> when they last looked
+
+
+class Scheduler:
+    """Hands jobs to a few threads, first come first served. One lock guards all of its state."""
+
+    def __init__(self, abandoned_after: float = ABANDONED_AFTER) -> None:
+        self.abandoned_after = abandoned_after
+        self._lock = threading.Lock()
+        self._jobs: LRUCache[Hashable, Job] = LRUCache(MOST_KEPT)
+        self._waiting: list[Job] = []
+        self._running: list[Job] = []
+
+    def watch(self, key: Hashable, start: Callable[[], Stream], viewer: str) -> Job | None:
+        """Find or start a job, and note that this viewer is watching it. None if the queue is full."""
+        with self._lock:
+            self._waiting = [job for job in self._waiting if self._is_watched(job)]
+            job = self._jobs.get(key) or Job(start())
+            if not job.is_over and job not in self._running + self._waiting:
+                if len(self._running + self._waiting) >= MOST_ACTIVE:
+                    return None
+                self._waiting.append(job)
+            self._jobs[key] = job
+            if not job.is_over:
+                job.watchers[viewer] = time.monotonic()
+            self._dispatch()
+            return job
+
+    def leave(self, viewer: str, keep: Hashable = None) -> None:
+        """Stop counting this viewer, so that jobs that nobody else watches pause at once."""
+        with self._lock:
+            for job in self._running + self._waiting:
+                if job is not self._jobs.get(keep):
+                    job.watchers.pop(viewer, None)
+
+    def place(self, job: Job) -> int:
+        """A job's place in the queue from 1, or 0 if it is not waiting."""
+        with self._lock:
+            return self._waiting.index(job) + 1 if job in self._waiting else 0
+
+    def _is_watched(self, job: Job) -> bool:
+        return time.monotonic() - max(job.watchers.values(), default=-float("inf")) < self.abandoned_after
+
+    def _dispatch(self) -> None:
+        while self._waiting and len(self._running) < WORKERS:
+            self._running.append(job := self._waiting.pop(0))
+            threading.Thread(target=self._work, args=(job,), daemon=True, name="training").start()
+
+    def _work(self, job: Job) -> None:
+        while True:
+            with self._lock:
+                if job.is_over or not self._is_watched(job):
+                    self._running.remove(job)
+                    self._dispatch()
+                    return
+            started = time.monotonic()
+            try:
+                job.progress = next(job.stream)
+            except StopIteration:
+                job.is_over = True
+            except Exception as error:  # the visitor is told, and the server carries on
+                logging.getLogger(__name__).exception("A run failed")
+                job.error, job.is_over = str(error) or type(error).__name__, True
+            job.seconds += time.monotonic() - started
+            job.has_progress.set()
+
+
+SCHEDULER = Scheduler()

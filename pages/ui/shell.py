@@ -1,0 +1,68 @@
+"""Navigation, and what every page loads first."""
+
+import gc
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from . import runtime
+
+FOLDER = Path(__file__).resolve().parents[1]
+
+
+class Entry(NamedTuple):
+    section: str
+    title: str
+    icon: str
+
+
+# The key is the file's stem, the URL path and the name of the page's first experiment.
+PAGES = {
+    "home": Entry("", "Yonglin Explorer", "home"),
+    "hopfield": Entry("Memory", "Hopfield retrieval", "blur_on"),
+    "window": Entry("Reasoning", "The reasoning window", "model_training"),
+    "contraction": Entry("Theory", "Contraction", "change_history"),
+    "ads": Entry("Theory", "Adaptive steps", "footprint"),
+}
+
+
+def page(name: str) -> StreamlitPage:
+    entry = PAGES[name]
+    return st.Page(FOLDER / f"{name}.py", title=entry.title, icon=f":material/{entry.icon}:", default=name == "home")
+
+
+def _navigation() -> StreamlitPage:
+    st.session_state["navigated"] = True
+    st.set_page_config(layout="wide", page_icon="🧭")  # without an icon, the page's own is fetched from a font host
+    sections: dict[str, list[StreamlitPage]] = {}
+    for name, entry in PAGES.items():
+        sections.setdefault(entry.section, []).append(page(name))
+    return st.navigation(sections, position="top")
+
+
+def run() -> None:
+    current = _navigation()
+    st.html(f"<style>{runtime.asset('page.css')}</style>")
+    runtime.load_vega()
+    current.run()
+    freeze("first page")
+
+
+def ensure() -> None:
+    """The first call of every page.
+
+    Until some visitor has run st.navigation, Streamlit answers a deep link by running the page's file alone.
+    """
+    if "navigated" not in st.session_state:
+        _navigation()
+        st.rerun()
+
+
+@cache
+def freeze(stage: str) -> None:
+    """Hide the imports so far from the garbage collection that follows every run, which otherwise takes 200 ms."""
+    gc.collect()
+    gc.freeze()

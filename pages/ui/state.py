@@ -1,0 +1,102 @@
+"""A view's settings. The session holds what the visitor chose, and the URL mirrors it.
+
+Streamlit's own URL binding drops a bad value without a word, knows nothing of clicks on a figure, and
+puts labels in links. So the URL is read and written here, and the experiment's declaration validates it.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Generic
+
+import streamlit as st
+
+from core.experiment import Experiment, OptionError, P
+from core.limits import Profile
+from core.options import as_text
+
+
+class Settings(Generic[P]):
+    def __init__(self, declaration: type[P]) -> None:
+        self.declaration = declaration
+        self.chosen: dict[str, Any] = {}  # only what was set, so that the other defaults can follow it
+        self.params = declaration.parse({})
+        self.notices: list[str] = []
+        self.refused: dict[str, Any] = {}  # a control keeps what was typed into it, to be corrected
+        self.take = 0  # counts the times that the figure should play from its start
+
+    @classmethod
+    def of(cls, declaration: type[P]) -> "Settings[P]":
+        """This visitor's settings. Views with one declaration share them."""
+        settings: Settings[P] = st.session_state.setdefault(f"settings.{declaration.__name__}", None) or cls(
+            declaration
+        )
+        st.session_state[f"settings.{declaration.__name__}"] = settings
+        return settings
+
+    def _adopt(self, chosen: Mapping[str, Any]) -> None:
+        self.params = self.declaration.parse(chosen, Profile.of_server())
+        self.chosen = {name: getattr(self.params, name) for name in chosen}
+
+    def change(self, **updates: Any) -> None:
+        """Apply what a control or a click asks for. If it is refused, the last good settings stay."""
+        touch()
+        options = self.declaration.options()
+        dropped = {name for changed in updates for name in options[changed].resets}
+        self.notices, self.refused = [], {}
+        try:
+            self._adopt({name: value for name, value in self.chosen.items() if name not in dropped} | updates)
+        except OptionError as error:
+            self.notices = [f"{options[error.option].label} {error.problem.rstrip('.')}. The figure is unchanged."]
+            self.refused = updates
+
+    def restart(self, chosen: Mapping[str, Any] | None = None) -> None:
+        """Play from the start, with new settings if any are given."""
+        touch()
+        self.take += 1
+        if chosen is not None:
+            self.load(chosen)
+
+    def load(self, wanted: Mapping[str, Any]) -> None:
+        """Take every good value, and leave a notice for each bad one."""
+        wanted, self.notices, self.refused = dict(wanted), [], {}
+        for name in [name for name in wanted if name not in self.declaration.options()]:
+            del wanted[name]
+            self.notices.append(f"This page has no setting called {name[:40]!r}, so it was ignored.")
+        while True:
+            try:
+                return self._adopt(wanted)
+            except OptionError as error:
+                culprit = error.option if error.option in wanted else next(reversed(wanted))
+                del wanted[culprit]
+                self.notices.append(f"In the link, {str(error).rstrip('.')}. The default is used.")
+
+    def load_link(self, link: Mapping[str, str], experiment: Experiment[Any, Any]) -> None:
+        wanted = dict(link)
+        try:
+            self.load({**experiment.settings(wanted.pop("preset", None)), **wanted})
+        except OptionError as error:
+            self.load(wanted)
+            self.notices.append(f"In the link, {error}.")
+
+    @property
+    def link(self) -> dict[str, str]:
+        return {name: as_text(value) for name, value in self.chosen.items()}
+
+
+def touch() -> None:
+    """Note that a control changed the settings, so that they are newer than the URL."""
+    st.session_state["touched"] = True
+
+
+def incoming_link(page: str) -> dict[str, str] | None:
+    """The URL's settings, if the visitor brought them: by a link, or by Back or Forward."""
+    link = st.query_params.to_dict()
+    last_page, last_link = st.session_state.get("address", (None, None))
+    if page != last_page:
+        return link or None  # arriving with a bare address resumes where the visitor left off
+    return link if link != last_link and not st.session_state.get("touched") else None
+
+
+def write_link(page: str, link: dict[str, str]) -> None:
+    if link != st.query_params.to_dict():
+        st.query_params.from_dict(link)
+    st.session_state.update(address=(page, link), touched=False)

@@ -1,0 +1,42 @@
+"""One look for each thing that is drawn, on every page. Colours name those of .streamlit/config.toml."""
+
+from typing import NamedTuple
+
+
+class Style(NamedTuple):
+    label: str
+    color: str
+    dash: tuple[int, ...] = ()
+    width: float = 2.75
+
+    def named(self, label: str) -> "Style":
+        return self._replace(label=label)
+
+
+PRIOR = Style("Prior A", "violet", (7, 4), 2)
+TRUTH = Style("Truth A*", "text", (2, 4), 2)
+BAYES = Style("Exact Bayes", "text", (8, 3, 2, 3), 1.5)
+BELIEF = Style("Belief", "blue")
+PROVED = Style("Proved bound", "green", (10, 4), 2.25)
+CHAPTER = Style("The chapter's bound", "red", (3, 3), 2.25)
+FAILURE = Style("", "red")
+GUIDE = Style("", "gray", (3, 3), 1)
+INK = Style("", "text", (), 1.25)
+QUIET = Style("", "gray", (), 1)
+
+MODELS = {
+    "gru": Style("GRU", "blue"),
+    "decoder": Style("Decoder", "orange", (9, 3)),
+    "ffn": Style("Feed-forward", "green", (4, 2)),
+}
+SCHEDULES = {
+    "fixed": Style("Fixed step", "orange"),
+    "ads": Style("ADS", "blue"),
+    "admissible": Style("Admissible step", "green", (4, 2)),
+}
+
+
+def nth(index: int, label: str) -> Style:
+    """A look for one of several things with no look of their own, such as memories or classes."""
+    colors = ("blue", "orange", "green", "red", "yellow", "gray")
+    return Style(label, colors[index % 6], ((), (9, 3), (4, 2))[index // 6 % 3], 2.25)

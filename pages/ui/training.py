@@ -1,0 +1,112 @@
+"""A slow experiment on a page: its result so far, its progress, and Cancel."""
+
+import importlib
+import threading
+import uuid
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from core.experiment import Experiment, Params, Progress
+from core.limits import Profile
+
+from .jobs import SCHEDULER, Job
+from .shell import freeze
+from .state import Settings
+from .text import plain
+
+POLL_SECONDS = 0.3
+FIRST_FRAME_SECONDS = 0.25  # a short wait for the first frame saves a whole poll
+
+
+@cache
+def load_torch() -> None:
+    """Import torch in the background, and then hide it from the garbage collector."""
+
+    def load() -> None:
+        importlib.import_module("core.training.trainer")
+        freeze("torch")
+
+    threading.Thread(target=load, daemon=True, name="torch").start()
+
+
+def viewer() -> str:
+    return st.session_state.setdefault("viewer", uuid.uuid4().hex)
+
+
+def follow(
+    experiment: Experiment[Any, Any],
+    params: Params,
+    settings: Settings[Any],
+    draw: Callable[[Any, bool, Callable[[], None] | None], None],
+) -> Any:
+    """Call `draw(result, is_live, status)` now, and again as training goes on. Returns the finished result, if any.
+
+    `status` draws what stands in for the verdict until there is one. Cancel concerns this visitor alone:
+    their figure freezes, and the job pauses unless someone else is watching it.
+    """
+    load_torch()
+    key = experiment.name, params
+    cancelled: tuple[Any, int, Progress[Any] | None] | None = st.session_state.get("cancelled")
+    if cancelled and cancelled[:2] == (key, settings.take):
+        SCHEDULER.leave(viewer())
+        st.fragment(draw)(cancelled[2] and cancelled[2].result, False, lambda: _stopped(cancelled[2]))
+        return None
+    st.session_state["cancelled"] = None
+    SCHEDULER.leave(viewer(), keep=key)
+
+    def watch() -> Job | None:
+        return SCHEDULER.watch(key, lambda: experiment.stream(params, Profile.of_server()), viewer())
+
+    def cancel(progress: Progress[Any] | None) -> None:
+        st.session_state["cancelled"] = key, settings.take, progress
+
+    def status(job: Job | None) -> None:
+        progress = job.progress if job else None
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.progress(progress.done if progress else 0.0, _words(job))
+            st.button("Cancel", key="cancel", on_click=cancel, args=(progress,), size="medium")
+
+    first = watch()
+    if first and not SCHEDULER.place(first):
+        first.has_progress.wait(FIRST_FRAME_SECONDS)
+    if first and first.is_over:
+        result = first.progress.result if first.progress else None
+        failure = (lambda: _failed(first.error or "")) if first.error else None
+        st.fragment(draw)(result, False, failure)
+        return None if first.error else result
+
+    @st.fragment(run_every=POLL_SECONDS)
+    def poll() -> None:
+        if st.session_state["cancelled"]:
+            st.rerun()
+        job = watch()
+        if job and job.is_over:
+            st.rerun()  # a full run, which ends the polling
+        draw(job.progress.result if job and job.progress else None, True, lambda: status(job))
+
+    poll()
+    return None
+
+
+def _words(job: Job | None) -> str:
+    if job is None:
+        return "The server is busy and its queue is full. Your run will join it as soon as there is room."
+    if place := SCHEDULER.place(job):
+        return f"Waiting for a free core: you are number {place} in the queue."
+    if job.progress is None:
+        return "Starting…"
+    done = job.progress.done
+    left = job.seconds * (1 - done) / done if job.seconds > 2 and done > 0.002 else 0
+    estimate = f", about {left / 60:.0f} min left" if left > 90 else f", about {left:.0f} s left" if left > 4 else ""
+    return f"Training: {done:.0%}{estimate}"
+
+
+def _stopped(progress: Progress[Any] | None) -> None:
+    st.markdown(f"Cancelled at {progress.done if progress else 0:.0%}. Replay carries on from there.")
+
+
+def _failed(reason: str) -> None:
+    st.error(plain(f"The run failed: {reason}"))

@@ -1,0 +1,166 @@
+"""The anatomy that every page shares: question, presets, controls, figure, verdict, and notes folded beneath."""
+
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cache
+from typing import Any, Generic, cast
+
+import streamlit as st
+
+from core.experiment import Experiment, P, R
+from core.limits import Profile
+from core.options import as_text
+from core.report import flag
+
+from . import controls, player, shell, state, training
+from .jobs import SCHEDULER
+from .plot import Figure
+from .state import Settings
+from .text import plain
+
+
+@dataclass(frozen=True)
+class View(Generic[P, R]):
+    experiment: Experiment[P, R]
+    figure: Callable[[R, Any], Figure]  # from the result and the settings
+    _: KW_ONLY
+    lead: str | Callable[[Any], str]  # one plain sentence
+    main: Sequence[str]  # the controls on show; the rest are folded away
+    tab: str = ""
+    declaration: type[P] | None = None  # the experiment's settings, plus some that change only the figure
+    verdict: Callable[[R, Any], str] = lambda result, params: result.verdict
+    marks: Callable[[P], Mapping[str, Mapping[str, float | None]]] = lambda params: {}  # option -> label -> value
+    details: Callable[[R], None] | None = None  # drawn under the verdict
+    chapter: Callable[[R], str] | None = None  # Markdown: the chapter's numbers beside this run's
+
+    @property
+    def settings(self) -> Settings[P]:
+        return Settings.of(self.declaration or self.experiment.params)
+
+    @property
+    def params(self) -> P:
+        """The settings that the engine sees, which are also the key of its cached runs."""
+        names = self.experiment.params.options()
+        values = {name: getattr(self.settings.params, name) for name in names}
+        return cast(P, self.experiment.params.model_construct(**values))
+
+
+def show(*views: View[Any, Any]) -> None:
+    """Draw a page. With several views, each is a tab that is computed only while it is open."""
+    shell.ensure()
+    view = open_view(views)
+    with st.container(gap="xxsmall", key="heading"):
+        st.title(view.experiment.question, anchor=False)
+        st.markdown(view.lead if isinstance(view.lead, str) else view.lead(view.settings.params))
+    if len(views) == 1:
+        _body(view)
+    else:
+        tabs = st.tabs([each.tab for each in views], key=_tab_key(views), on_change=state.touch)
+        with tabs[views.index(view)]:
+            _body(view)
+
+
+def _tab_key(views: Sequence[View[Any, Any]]) -> str:
+    return f"{views[0].experiment.name}.tab"
+
+
+def open_view(views: Sequence[View[Any, Any]]) -> View[Any, Any]:
+    """Bring the URL and the session into step, and return the view that they name."""
+    page, tab_key = views[0].experiment.name, _tab_key(views)
+    link = state.incoming_link(page)
+    if link is None:
+        view = next((view for view in views if view.tab == st.session_state.get(tab_key)), views[0])
+    else:
+        named = {view.experiment.name: view for view in views}
+        view = named[link.pop("view")] if link.get("view") in named else views[0]
+        view.settings.load_link(link, view.experiment)
+        st.session_state[tab_key] = view.tab
+    state.write_link(page, ({} if view is views[0] else {"view": view.experiment.name}) | view.settings.link)
+    return view
+
+
+def _body(view: View[Any, Any]) -> None:
+    settings = view.settings
+    left, right = st.columns([1, 3.5], gap="medium")
+    with left:
+        _controls(view)
+    with right, st.container(gap="xsmall"):
+        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+            controls.presets(settings, view.experiment)
+            if "seed" in settings.declaration.options():
+                st.space("stretch")
+                controls.seed_buttons(settings)
+        result = outcome(view)
+        if result is not None and view.details:
+            view.details(result)
+        st.space("xsmall")
+        notes(view, result)
+
+
+def _controls(view: View[Any, Any]) -> None:
+    settings = view.settings
+    unused, marks = settings.params.unused(), view.marks(settings.params)
+    with st.container(gap="xsmall"):
+        for name in view.main:
+            if name not in unused:
+                controls.control(settings, name, marks.get(name))
+        folded = [name for name in settings.declaration.options() if name not in unused and name not in view.main]
+        if folded:
+            with st.expander("More settings", key=f"{view.experiment.name}.more"):
+                for name in folded:
+                    controls.control(settings, name)
+
+
+def outcome(view: View[Any, Any]) -> Any:
+    """Draw any notices, the figure and the verdict. Returns the result once it is complete."""
+    settings = view.settings
+    with st.container(key="notices"):
+        if settings.notices:
+            st.warning("  \n".join(map(plain, settings.notices[:8])), icon=":material/info:")
+
+    def draw(result: Any, is_live: bool, status: Callable[[], None] | None) -> None:
+        verdict = "" if status else view.verdict(result, settings.params)
+        if result is None:
+            st.skeleton(height=400 if is_live else 40)
+        else:
+            figure, key = view.figure(result, settings.params), f"{view.experiment.name}.player"
+            player.play(figure, verdict, key, settings.change, settings.take, is_live)
+        with st.container(key="verdict"):
+            status() if status else st.markdown(plain(verdict))
+
+    if view.experiment.is_slow:
+        return training.follow(view.experiment, view.params, settings, draw)
+    SCHEDULER.leave(training.viewer())
+    result = view.experiment.finish(view.params, Profile.of_server())
+    draw(result, False, None)
+    return result
+
+
+@cache
+def _maths(name: str) -> str:
+    return (shell.FOLDER / "maths" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def notes(view: View[Any, Any], result: Any) -> None:
+    """The folded parts. Each is drawn only while it is open, which keeps a moved slider quick."""
+    name = view.experiment.name
+
+    def folded(label: str, icon: str) -> Any:
+        return st.expander(label, icon=f":material/{icon}:", key=f"{name}.{icon}", on_change="rerun")
+
+    with folded("The maths", "function") as section:
+        if section.open:
+            st.markdown(_maths(name))
+    if view.chapter:
+        with folded("The chapter beside this run", "menu_book") as section:
+            if section.open:
+                st.markdown("This appears when the run has finished." if result is None else view.chapter(result))
+    with folded("Export", "download") as section:
+        if section.open:
+            chosen = {
+                key: value for key, value in view.settings.chosen.items() if key in view.experiment.params.options()
+            }
+            words = [word for key, value in chosen.items() for word in (flag(key), as_text(value))]
+            st.markdown("The address of this page holds its settings. This command writes its tables as CSV files:")
+            st.code(shlex.join(["yonglin", "run", name, *words, "--out", name]), language="bash", wrap_lines=True)

@@ -1,0 +1,39 @@
+import streamlit as st
+
+from core.reasoning.tasks import ANSWERS, TASKS
+from core.reasoning.window import MODELS, WINDOW, WindowRun
+from pages.ui import chapter
+from pages.ui.figures.window import WindowControls, beliefs
+from pages.ui.text import plain, table
+from pages.ui.view import View, show
+
+EXAMPLE_HOPS = 32
+
+
+def details(run: WindowRun) -> None:
+    st.caption(f"{run.task.caveat} The band holds the middle 80% of chains.")
+    words, truth = run.task.words(run.example.tokens[0]), run.example.labels[0]
+    shown = ", ".join(words[: EXAMPLE_HOPS + 1]) + (", …" if len(words) > EXAMPLE_HOPS + 1 else ".")
+    st.markdown(f"**One test chain:** {plain(shown)} At its end the right answer is **{ANSWERS[truth[-1]]}**.")
+    rows = []
+    for model, reading in run.latest.items():
+        found, (low, high) = reading.analysis, reading.analysis.plateau_interval
+        window = f"hops {found.window[0]} to {found.window[-1]}" if found.window else None
+        plateau = f"{found.plateau:.3f} ({low:.3f} to {high:.3f})"
+        answer = f"{reading.example[-1]:.2f} at hop {len(reading.example) - 1}"
+        rows.append([MODELS[model], answer, found.regime, window, plateau, found.t_eff, found.t_conv])
+    header = ["Model", "P(yes) on that chain", "Regime", "Window", "Plateau (95% interval)", "t_eff", "Algorithm 1"]
+    st.markdown(table(header, rows))
+
+
+show(
+    View(
+        WINDOW,
+        beliefs,
+        declaration=WindowControls,
+        lead=lambda params: f"These models train now, on the same data. {plain(TASKS[params.task].question)}",
+        main=["task", "prior", "hops", "steps", "clock"],
+        details=details,
+        chapter=chapter.window,
+    )
+)
