@@ -1,0 +1,1 @@
+"""Speed, measured beside baselines. Run `make bench`, or `python -m benchmarks NAME` for one part."""

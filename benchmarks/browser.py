@@ -1,0 +1,129 @@
+"""Timings through Chromium: playback, sliders, training and a cold start."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+import psutil
+from playwright.sync_api import Page
+
+from .harness import SETTLED, chromium, drag, first_slider, new_page, redrawn, serve, streamlit
+
+BASELINE = Path(__file__).with_name("baseline_app.py")
+Row = tuple[str, str, str]  # what was measured, the figure, and its baseline
+
+# Each gives one string for each panel, which changes when that panel is redrawn.
+PLAYER = "() => [window.player.dataset.frame + ' ' + window.player.dataset.version]"
+CHARTS = """() => [...document.querySelectorAll('[data-testid=stVegaLiteChart]')].map((chart) =>
+    [...chart.querySelectorAll('.mark-line path')].map((path) => path.getAttribute('d')).join())"""
+
+FRAME_RATE = """async (read) => {
+    const look = eval(read), end = performance.now() + 3000, changes = look().map(() => 0);
+    for (let before = look(); performance.now() < end; ) {
+        await new Promise(requestAnimationFrame);
+        before = look().map((now, panel) => { changes[panel] += now !== '' && now !== before[panel]; return now; });
+    }
+    return Math.min(...changes) / 3;
+}"""
+AWAIT_REPAINT = """(read) => { window.repainted = new Promise((done) => addEventListener('pointerup', async () => {
+    const look = eval(read), before = look(), start = performance.now();
+    do await new Promise(requestAnimationFrame);
+    while (before.some((was, panel) => (look()[panel] || was) === was) && performance.now() < start + 30000);
+    done(performance.now() - start);
+}, { once: true, capture: true })); }"""
+
+
+def open_player(page: Page, url: str) -> None:
+    page.goto(url)
+    page.wait_for_selector(SETTLED).evaluate("player => window.player = player")  # type: ignore[union-attr]
+
+
+def open_baseline(page: Page, url: str) -> None:
+    page.goto(url)
+    page.locator("[data-testid=stVegaLiteChart] .mark-line").nth(7).wait_for(state="attached")
+
+
+def _frame_rate(page: Page, pid: int, read: str) -> str:
+    server = psutil.Process(pid)
+    server.cpu_percent()
+    return f"{page.evaluate(FRAME_RATE, read):.0f} fps, server {server.cpu_percent():.0f}% of a core"
+
+
+def playback() -> Iterator[Row]:
+    with chromium() as browser:
+        with serve(streamlit(BASELINE)) as server:
+            page = new_page(browser)
+            open_baseline(page, f"{server.url}/?steps=300&play=1")
+            baseline = _frame_rate(page, server.pid, CHARTS)
+            page.close()
+        with serve() as server:
+            for address in ("ads?steps=300", "contraction?steps=300", "window?clock=hop&hops=16&test_hops=320"):
+                page = new_page(browser, reduced_motion="reduce")
+                open_player(page, f"{server.url}/{address}")
+                page.wait_for_timeout(1000)
+                page.get_by_role("button", name="Play", exact=True).click()
+                yield (
+                    f"playback, {address}",
+                    _frame_rate(page, server.pid, PLAYER),
+                    baseline * address.startswith("ads"),
+                )
+                page.close()
+
+
+def slider_latency(page: Page, read: str, repeats: int = 9) -> float:
+    """The median time in ms from letting go of the first slider until every panel has been redrawn."""
+    times = []
+    for move in range(repeats):
+        page.wait_for_timeout(400)
+        page.evaluate(AWAIT_REPAINT, read)
+        drag(page, first_slider(page), (-1) ** (move + 1) * (14 + move % 3 * 5))
+        times.append(page.evaluate("window.repainted"))
+    return median(times)
+
+
+def sliders() -> Iterator[Row]:
+    with chromium() as browser:
+        with serve(streamlit(BASELINE)) as server:
+            page = new_page(browser)
+            open_baseline(page, server.url)
+            baseline = f"{slider_latency(page, CHARTS):.0f} ms"
+            page.close()
+        with serve() as server:
+            for address in ("ads", "", "hopfield", "contraction"):
+                page = new_page(browser, reduced_motion="reduce")
+                open_player(page, f"{server.url}/{address}")
+                yield (
+                    f"slider, {address or 'home'}",
+                    f"{slider_latency(page, PLAYER):.0f} ms",
+                    baseline * (address == "ads"),
+                )
+                page.close()
+
+
+def training() -> Iterator[Row]:
+    with chromium() as browser, serve() as server:
+        page = new_page(browser, reduced_motion="reduce")
+        open_player(page, f"{server.url}/window")
+        first, done = [], []
+        for _ in range(5):
+            page.evaluate(AWAIT_REPAINT, PLAYER)
+            with redrawn(page):
+                page.get_by_role("button", name="New seed").click()
+                started = time.perf_counter()
+                first.append(page.evaluate("window.repainted") / 1000)
+            done.append(time.perf_counter() - started)
+        yield "training, window: first frame", f"{median(first):.2f} s", ""
+        yield "training, window: done", f"{median(done):.1f} s", ""
+
+
+def cold_start() -> Iterator[Row]:
+    times = []
+    with chromium() as browser:
+        for _ in range(3):
+            page, started = new_page(browser), time.perf_counter()
+            with serve() as server:
+                open_player(page, server.url)
+                times.append(time.perf_counter() - started)
+            page.close()
+    yield "cold start to home's first figure", f"{median(times):.1f} s", ""

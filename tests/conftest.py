@@ -1,0 +1,53 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from benchmarks import harness
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if harness.chromium_path() is None:
+        (pytest.fail if os.environ.get("YONGLIN_REQUIRE_BROWSER") else pytest.skip)(harness.NO_BROWSER)
+    with harness.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def server(browser):
+    with harness.serve() as server:
+        yield server
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens addresses. Afterwards, no page may have logged an error or asked another host for anything."""
+    pages, faults = [], []
+
+    def console(message):
+        # On a deep link Streamlit looks for its own endpoints under the page's path first, and gets a 404.
+        if message.type in ("error", "warning") and "/_stcore/" not in message.location["url"]:
+            faults.append(message.text)
+
+    def request(sent):
+        if not sent.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")):
+            faults.append(f"request to {sent.url}")
+
+    def open_page(url, settled=True, **context):
+        page = harness.new_page(browser, **{"reduced_motion": "reduce", **context})
+        pages.append(page)
+        page.on("console", console)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", request)
+        page.goto(url)
+        page.wait_for_selector(harness.SETTLED if settled else ".player[data-frame]")
+        return page
+
+    yield open_page
+    for page in pages:
+        page.context.close()
+    assert faults == []

@@ -1,0 +1,57 @@
+"""The package, installed away from the checkout. Its dependencies are borrowed from this environment."""
+
+import json
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from benchmarks.harness import ROOT, serve
+
+
+def call(*command, cwd):
+    return subprocess.run(command, cwd=cwd, check=True, capture_output=True, encoding="utf-8").stdout
+
+
+@pytest.fixture(scope="module", params=["wheel", "git"])
+def installed(request, tmp_path_factory):
+    home = tmp_path_factory.mktemp(request.param)
+    source = home / "source"
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache", "build", "*.egg-info"))
+    pip = sys.executable, "-m", "pip"
+    if request.param == "wheel":
+        call(*pip, "wheel", "--no-deps", source, cwd=home)
+        requirement = next(home.glob("*.whl"))
+    else:
+        git = "git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"
+        for command in (["init"], ["add", "."], ["commit", "-m", "test"]):
+            call(*git, *command, cwd=source)
+        requirement = f"git+{source.as_uri()}"
+    venv.create(home / "env")
+    paths = sysconfig.get_paths("venv", {"base": home / "env", "platbase": home / "env"})
+    call(*pip, "--python", home / "env", "install", "--no-deps", requirement, cwd=home)
+    Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    source.rename(home / "gone")
+    return home, str(Path(paths["scripts"], "yonglin"))
+
+
+def test_it_trains(installed):
+    home, command = installed
+    found = json.loads(call(command, "run", "window", "--model", "gru", "--hops", "8", "--json", cwd=home))
+    assert found["tables"]["models"][0]["regime"] == "holds-truth"
+
+
+def test_it_serves_the_themed_app_with_the_local_profile(installed, visit):
+    home, command = installed
+    with serve([command, "--no-browser", "--port"], cwd=home) as server:
+        page = visit(f"{server.url}/ads?steps=2001")
+        play = page.get_by_role("button", name="Play", exact=True)
+        assert play.evaluate("button => getComputedStyle(button).backgroundColor") == "rgb(0, 103, 163)"
+        assert page.locator(".player").get_attribute("data-frame") == "2001"
+        page.get_by_text("The maths").click()
+        page.get_by_text("Why a uniform start freezes").wait_for()
+        page.close()

@@ -1,0 +1,109 @@
+import subprocess
+import sys
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from benchmarks.harness import ROOT
+from core import catalog
+from pages.ui.figures.triangle import belief_at, place
+from pages.ui.shell import PAGES
+from pages.ui.text import plain
+
+
+def open_page(name, **link):
+    app = AppTest.from_file(ROOT / "app.py", default_timeout=60).run().switch_page(f"pages/{name}.py")
+    app.query_params.update(link)
+    app.run()
+    assert not app.exception
+    return app
+
+
+def words(app):
+    return " ".join(element.value for element in app.markdown)
+
+
+def link(app):
+    return {name: value[0] if isinstance(value, list) else value for name, value in app.query_params.items()}
+
+
+@pytest.mark.parametrize(
+    ("name", "preset"), [(name, key) for name in PAGES for key in catalog.experiment(name).presets]
+)
+def test_every_preset_draws_with_its_notes_open(name, preset):
+    app = open_page(name, preset=preset)
+    for section in ("function", "menu_book", "download"):
+        app.session_state[f"{name}.{section}"] = True
+    app.run()
+    assert not app.exception
+    assert not app.warning
+    assert app.code[0].value.startswith(f"yonglin run {name}")
+
+
+def test_a_slider_changes_the_verdict_and_the_link():
+    app = open_page("home")
+    app.slider(key="HomeParams.prior").set_value(0.62).run()
+    assert "from 0.62" in words(app)
+    assert link(app) == {"prior": "0.62"}
+
+
+@pytest.mark.parametrize("bad", ["nan", "-1", "1e999", "", "abc", "0.1,0.2", "9" * 400])
+def test_a_bad_value_falls_back_with_a_notice_and_the_rest_is_kept(bad):
+    app = open_page("contraction", eta=bad, steps="77")
+    assert "eta accepts a number" in app.warning[0].value
+    assert link(app) == {"steps": "77"}
+
+
+def test_a_link_cannot_pass_the_shared_limits(monkeypatch):
+    assert "limited to 2000 on a shared server" in open_page("ads", steps="2001").warning[0].value
+    monkeypatch.setenv("YONGLIN_PROFILE", "local")
+    assert not open_page("ads", steps="2001").warning
+
+
+def test_refused_typing_stays_in_its_box_and_the_figure_stays():
+    app = open_page("contraction")
+    app.text_input(key="ContractionControls.anchor").set_value("0.5, 0.9").run()
+    assert "sum to 1" in app.warning[0].value
+    assert app.text_input(key="ContractionControls.anchor").value == "0.5, 0.9"
+    assert "at step 23" in words(app)
+
+
+def test_more_classes_bring_beliefs_of_that_size():
+    app = open_page("contraction", anchor="0.2,0.3,0.5")
+    app.slider(key="ContractionControls.classes").set_value(10).run()
+    assert not app.warning
+    assert app.text_input(key="ContractionControls.anchor").value.count(",") == 9
+
+
+def test_replay_keeps_the_seed_and_new_seed_changes_it():
+    app = open_page("hopfield", seed="7")
+    replay, reseed = (
+        next(button for button in app.button if button.label == label) for label in ("Replay", "New seed")
+    )
+    assert link(replay.click().run())["seed"] == "7"
+    assert link(reseed.click().run())["seed"] != "7"
+
+
+def test_text_stays_text():
+    assert plain("![x](y) <b> $a$") == r"\!\[x\](y) \<b\> \$a\$"
+
+
+@pytest.mark.parametrize("belief", [(0.2, 0.3, 0.5), (0.9, 0.05, 0.05)])
+def test_a_click_on_the_triangle_names_the_belief_drawn_there(belief):
+    assert belief_at(*place(belief)) == pytest.approx(belief, abs=0.003)
+
+
+@pytest.mark.parametrize("point", [(-5, -5), (0.5, 9), (0.75, 0.44), (2, 0)])
+def test_a_click_outside_the_triangle_lands_inside(point):
+    assert min(belief_at(*point)) > 0
+    assert sum(belief_at(*point)) == pytest.approx(1)
+
+
+def test_home_does_not_load_torch():
+    script = """
+import sys
+from streamlit.testing.v1 import AppTest
+assert not AppTest.from_file("app.py", default_timeout=60).run().exception
+assert "torch" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
