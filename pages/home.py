@@ -2,9 +2,9 @@ import streamlit as st
 
 from core import catalog
 from core.home import HOME
-from pages.ui import controls, shell
+from pages.ui import shell
 from pages.ui.figures.home import rise_and_fall
-from pages.ui.view import View, notes, open_view, outcome
+from pages.ui.view import View, folded_controls, main_controls, notes, open_view, outcome, redrawable
 
 shell.ensure()
 view = open_view([View(HOME, rise_and_fall, lead="", main=["prior", "forgetting"])])
@@ -20,10 +20,7 @@ with words:
         "The Yonglin formula claims that if the reasoning goes on long enough, the belief falls back to the prior. "
         "That is so for this reasoner, which forgets; the other pages test whether it is so for trained ones."
     )
-    for name in view.main:
-        controls.control(view.settings, name)
-with picture, st.container(key="home", gap="xsmall"):
-    result = outcome(view)
+    main_controls(view)
 
 with st.grid(4, min_column_width=230, border=True, gap="xsmall"):
     for name in list(shell.PAGES)[1:]:
@@ -31,10 +28,18 @@ with st.grid(4, min_column_width=230, border=True, gap="xsmall"):
             st.page_link(shell.page(name), label=f"**{shell.PAGES[name].title}**")
             st.caption(catalog.experiment(name).question)
 
-with st.expander("More settings"):
-    for name in ("evidence", "clues", "steps"):
-        controls.control(view.settings, name)
-notes(view, result)
+folded_controls(view)
+beneath = st.container(gap="xsmall")
+
+
+def figure() -> None:
+    result = outcome(view)
+    with beneath:
+        notes(view, result)
+
+
+with picture, st.container(key="home"):
+    redrawable(view, figure)
 st.caption(
     "The formula and its experiments are from chapter 12 of Zixi Li's "
     "[*Reasoning Kingdom*](https://datawhalechina.github.io/reasoning-kingdom/en/volume1/chapter12/). "

@@ -94,7 +94,7 @@ def test_a_chain_in_words_leads_to_its_label():
         assert labels[-1] == (words.count("flip") + words.count("start at yes")) % 2
 
 
-UNTUNED = [(0.15, 101), (0.3, 102), (0.5, 103), (0.7, 104), (0.85, 105)]
+UNTUNED = [(0.15, 101), (0.3, 102), (0.5, 103), (0.7, 104), (0.85, 105), (0.15, 1024)]  # the last kills plain ReLUs
 
 
 @pytest.mark.parametrize(("prior", "seed"), UNTUNED)

@@ -84,7 +84,8 @@ class FeedForward(nn.Module):
         super().__init__()
         self.embed = FieldEmbedding(length * vocabulary, width)
         self.slots = vocabulary * torch.arange(length)[:, None]
-        self.mlp = nn.Sequential(nn.ReLU(), nn.Linear(width, width), nn.ReLU(), nn.Linear(width, answers))
+        bend = nn.LeakyReLU(0.1)  # plain ReLUs can all die at the first hops, which then never learn
+        self.mlp = nn.Sequential(bend, nn.Linear(width, width), bend, nn.Linear(width, answers))
 
     def forward(self, tokens: Tensor) -> Tensor:
         tokens = tokens[:, : len(self.slots)]

@@ -2,7 +2,7 @@
 
 import html
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -17,14 +17,19 @@ from .state import Settings
 SEGMENTS_FIT = 27  # the letters that a row of segments can hold beside the figure
 
 
-def control(settings: Settings[Any], name: str, marks: Mapping[str, float | None] | None = None) -> None:
+def control(
+    settings: Settings[Any],
+    name: str,
+    on_change: Callable[[Any], None],
+    marks: Mapping[str, float | None] | None = None,
+) -> None:
     """The widget for one option. `marks` are named values to point out along a logarithmic slider."""
     option, value = settings.declaration.options()[name], getattr(settings.params, name)
     key = f"{settings.declaration.__name__}.{name}"
 
     def changed() -> None:
         entered = st.session_state[key]
-        settings.change(**{name: round(entered, 15) if isinstance(entered, float) else entered})
+        on_change(float(f"{entered:.14g}") if isinstance(entered, float) else entered)
 
     if isinstance(option, Vector):
         value = as_text(_rounded(value)).replace(",", ", ").replace(";", "; ")

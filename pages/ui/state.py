@@ -96,7 +96,9 @@ def incoming_link(page: str) -> dict[str, str] | None:
     return link if link != last_link and not st.session_state.get("touched") else None
 
 
-def write_link(page: str, link: dict[str, str]) -> None:
+def write_link(settings: dict[str, str]) -> None:
+    page, view = st.session_state["place"]
+    link = view | settings
     if link != st.query_params.to_dict():
         st.query_params.from_dict(link)
     st.session_state.update(address=(page, link), touched=False)

@@ -19,6 +19,8 @@ from .plot import Figure
 from .state import Settings
 from .text import plain
 
+FIGURE = "figure"  # the fragment's key
+
 
 @dataclass(frozen=True)
 class View(Generic[P, R]):
@@ -76,40 +78,81 @@ def open_view(views: Sequence[View[Any, Any]]) -> View[Any, Any]:
         view = named[link.pop("view")] if link.get("view") in named else views[0]
         view.settings.load_link(link, view.experiment)
         st.session_state[tab_key] = view.tab
-    state.write_link(page, ({} if view is views[0] else {"view": view.experiment.name}) | view.settings.link)
+    st.session_state["place"] = page, {} if view is views[0] else {"view": view.experiment.name}
+    state.write_link(view.settings.link)
     return view
 
 
 def _body(view: View[Any, Any]) -> None:
-    settings = view.settings
-    left, right = st.columns([1, 3.5], gap="medium")
+    with st.container(horizontal=True, wrap=False, gap="medium", key="body"):
+        left, right = st.container(width=250, gap="xsmall", key="controls"), st.container(key="figure")
+    beneath = st.container(gap="xsmall")
     with left:
-        _controls(view)
-    with right, st.container(gap="xsmall"):
-        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-            controls.presets(settings, view.experiment)
-            if "seed" in settings.declaration.options():
-                st.space("stretch")
-                controls.seed_buttons(settings)
-        result = outcome(view)
-        if result is not None and view.details:
-            view.details(result)
-        st.space("xsmall")
-        notes(view, result)
+        main_controls(view)
+        folded_controls(view)
+
+    def figure() -> None:
+        with st.container(gap="xsmall"):
+            with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+                controls.presets(view.settings, view.experiment)
+                if "seed" in view.settings.declaration.options():
+                    st.space("stretch")
+                    controls.seed_buttons(view.settings)
+            result = outcome(view)
+        with beneath:
+            if result is not None and view.details:
+                view.details(result)
+            notes(view, result)
+
+    with right:
+        redrawable(view, figure)
 
 
-def _controls(view: View[Any, Any]) -> None:
-    settings = view.settings
-    unused, marks = settings.params.unused(), view.marks(settings.params)
-    with st.container(gap="xsmall"):
-        for name in view.main:
-            if name not in unused:
-                controls.control(settings, name, marks.get(name))
-        folded = [name for name in settings.declaration.options() if name not in unused and name not in view.main]
-        if folded:
-            with st.expander("More settings", key=f"{view.experiment.name}.more"):
-                for name in folded:
-                    controls.control(settings, name)
+def redrawable(view: View[Any, Any], figure: Callable[[], None]) -> None:
+    """Draw the part of a page that depends on the result, such that a moved slider can redraw it alone."""
+    if view.experiment.is_slow:  # its polling is a fragment, and those are not safe to nest
+        return figure()
+
+    @st.fragment(key=FIGURE)
+    def fragment() -> None:
+        if st.session_state.get("controls drawn") != _control_state(view):
+            st.rerun()  # a preset or a click has changed what the controls should show
+        state.write_link(view.settings.link)
+        figure()
+
+    st.session_state["controls drawn"] = _control_state(view)
+    return fragment()
+
+
+def _control_state(view: View[Any, Any], but: str = "") -> Any:
+    params = view.settings.params
+    return {name: value for name, value in params if name != but}, params.unused(), view.marks(params)
+
+
+def _control(view: View[Any, Any], name: str, marks: Mapping[str, float | None] | None = None) -> None:
+    def changed(value: Any) -> None:
+        others = _control_state(view, but=name)
+        view.settings.change(**{name: value})
+        if not (view.experiment.is_slow or view.settings.notices) and others == _control_state(view, but=name):
+            st.session_state["controls drawn"] = _control_state(view)
+            st.rerun(FIGURE)
+
+    controls.control(view.settings, name, changed, marks)
+
+
+def main_controls(view: View[Any, Any]) -> None:
+    unused, marks = view.settings.params.unused(), view.marks(view.settings.params)
+    for name in view.main:
+        if name not in unused:
+            _control(view, name, marks.get(name))
+
+
+def folded_controls(view: View[Any, Any]) -> None:
+    shown_or_unused = view.settings.params.unused().union(view.main)
+    if folded := [name for name in view.settings.declaration.options() if name not in shown_or_unused]:
+        with st.expander("More settings", key=f"{view.experiment.name}.more"):
+            for name in folded:
+                _control(view, name)
 
 
 def outcome(view: View[Any, Any]) -> Any:

@@ -58,8 +58,9 @@ def _distance(run: ContractionRun) -> Plot:
     for step, style, words, dy in ((run.t_eff, BELIEF, "t_eff = ", 14), (promised, PROVED, "proved ≤ ", -13)):
         if step is not None and step <= params.steps:
             plot.dots(style.named(""), step, params.epsilon, hollow=True)
-            align = "right" if step > (0.2 if dy > 0 else 0.86) * params.steps else "left"  # clear of its falling line
-            plot.text(style, step, params.epsilon, f"{words}{step}", align, dy=dy)
+            align = "right" if step > (0.2 if dy > 0 else 0.75) * params.steps else "left"  # clear of its falling line
+            x = params.steps if dy < 0 and align == "right" else step
+            plot.text(style, x, params.epsilon, f"{words}{step}", align, dy=dy)
     plot.line(PROVED, steps, run.proved.values).line(CHAPTER, steps, run.chapter.values).trace(BELIEF, steps, run.kl)
     crossed = run.crossings.astype(int)
     return plot.dots(FAILURE.named("Above the chapter's bound"), crossed, run.kl[crossed], shape="cross", size=80)

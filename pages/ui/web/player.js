@@ -153,8 +153,10 @@ function createPlayer(root) {
 
   return {
     update(next, trigger) {
-      [incoming, send] = [next, trigger];
-      wake();
+      [incoming, send, dirty] = [next, trigger, true];
+      if (busy) return;
+      cancelAnimationFrame(request);
+      tick(performance.now()); // at once: waiting for the next animation frame would cost up to 16 ms
     },
     dispose() {
       disposed = true;
