@@ -10,6 +10,7 @@ PARTS = {
     "training": browser.training,
     "cold-start": browser.cold_start,
     "recurrence": engine.recurrence,
+    "race": engine.race,
     "prefixes": engine.prefixes,
 }
 

@@ -8,9 +8,12 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from core.reasoning.learners import Learner, batches, beliefs
+from core.reasoning.recipes import batches, learner
 from core.reasoning.tasks import Chapter, Parity
+from core.theory.optimizers import OPTIMIZERS_RACE
+from core.training import tiny_gpt
 from core.training.models import Decoder, initialise
+from core.training.probes import beliefs
 from core.training.trainer import generator
 
 from .browser import Row
@@ -28,9 +31,9 @@ def recurrence() -> Iterator[Row]:
     task, steps = Parity(0.3, 32), 200
 
     def ours() -> None:
-        learner = Learner("gru", task, 32, 32, steps, seed=0)
+        pupil = learner("gru", task, 32, 32, steps, seed=0)
         for _ in range(steps):
-            learner.step()
+            pupil.step()
 
     def stock() -> None:
         layers = nn.ModuleList([nn.Embedding(4, 16), nn.GRU(16, 16, batch_first=True), nn.Linear(16, 2)])
@@ -54,3 +57,30 @@ def prefixes() -> Iterator[Row]:
     initialise(network, generator(0), 1.0)
     one_by_one = best(lambda: [beliefs(network, tokens[:, :end]) for end in range(1, 66)], 2)
     yield compared("beliefs at every prefix, 100 chains of 64 hops", best(lambda: beliefs(network, tokens)), one_by_one)
+
+
+def race() -> Iterator[Row]:
+    inputs, labels, start = map(torch.from_numpy, tiny_gpt.problem("random", 42))
+    inputs, future = inputs.double(), torch.full((16, 16), -1e9).triu(1)
+
+    def chapters_method() -> None:
+        """One run in float64 that computes every position, and validates after each step."""
+        w = {name: part.clone().requires_grad_() for name, part in tiny_gpt.unpack(start).items()}
+        optimiser = torch.optim.SGD(w.values(), lr=0.02)
+
+        def loss(rows: torch.Tensor) -> torch.Tensor:
+            x = inputs[rows]
+            h = x + ((x @ w["query"]) @ (x @ w["key"]).mT / 4 + future).softmax(-1) @ (x @ w["value"]) @ w["mix"]
+            h = h + (h @ w["up"] + w["up_bias"]).relu() @ w["down"] + w["down_bias"]
+            return functional.cross_entropy(h[:, -1] @ w["out"] + w["out_bias"], labels[rows])
+
+        for _ in range(500):
+            optimiser.zero_grad()
+            loss(torch.randperm(384)[:32]).backward()
+            optimiser.step()
+            with torch.no_grad():
+                loss(torch.arange(384, 512))
+
+    whole = best(OPTIMIZERS_RACE.run)
+    yield "optimiser race, 10 seeds of 4 optimisers", f"{whole:.2f} s", ""
+    yield compared("optimiser race, for each run", whole / 40, best(chapters_method, 2))

@@ -8,16 +8,42 @@ from .experiment import Experiment, OptionError
 MODULES = {
     "home": "home",
     "hopfield": "memory.hopfield",
+    "classical": "memory.classical",
+    "capacity": "memory.classical",
+    "landscape": "memory.attractors",
+    "fixed-points": "memory.attractors",
+    "attention": "memory.attention",
+    "lake": "memory.lake",
+    "dilution": "memory.lake",
     "window": "reasoning.window",
+    "prior-sweep": "reasoning.prior_sweep",
+    "recorded-64": "reasoning.recorded",
+    "intervene": "reasoning.intervene",
+    "effects": "reasoning.intervene",
+    "perturb": "reasoning.perturb",
+    "scratchpad": "reasoning.scratchpad",
+    "game": "reasoning.scratchpad",
+    "sampling": "reasoning.scratchpad",
+    "layers": "reasoning.layers",
+    "two-dynamics": "reasoning.layers",
+    "induction": "reasoning.induction",
     "contraction": "theory.contraction",
+    "cobweb": "theory.cobweb",
+    "pair": "theory.pair",
+    "stability": "theory.stability",
+    "projection": "theory.projection",
     "ads": "theory.ads",
+    "starts": "theory.starts",
+    "optimizers": "theory.optimizers",
+    "rates": "theory.optimizers",
+    "escape": "theory.escape",
+    "ways-out": "theory.escape",
+    "forgetting": "theory.forgetting",
 }
 
 
 def experiment(name: str) -> Experiment[Any, Any]:
     if name not in MODULES:
         raise OptionError("experiment", f"accepts one of {', '.join(MODULES)}; got {name!r}")
-    found: Experiment[Any, Any] = getattr(
-        import_module(f".{MODULES[name]}", __package__), name.upper().replace("-", "_")
-    )
-    return found
+    declared = vars(import_module(f".{MODULES[name]}", __package__)).values()
+    return next(found for found in declared if isinstance(found, Experiment) and found.name == name)

@@ -4,6 +4,7 @@ import os
 import runpy
 import socket
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import click
 
 from . import catalog
 from .experiment import Experiment, OptionError, Params, Result
-from .limits import PROFILE_VARIABLE, Profile
+from .limits import PROFILE_VARIABLE, Profile, use_one_thread
 
 APP = Path(__file__).resolve().parents[1] / "app.py"
 
@@ -63,8 +64,7 @@ class RunGroup(click.Group):
         @click.option("--json", "as_json", is_flag=True, help="Print the whole result as JSON, and nothing else.")
         @click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Write JSON and CSV files here.")
         def command(preset: str | None, as_json: bool, out: Path | None, **options: str | None) -> None:
-            given = {name: value for name, value in options.items() if value is not None}
-            params = experiment.params.parse({**experiment.settings(preset), **given})
+            params = experiment.params.parse(_settings(experiment, preset, options))
             if out:
                 out.mkdir(parents=True, exist_ok=True)  # before the work, so that a bad folder loses none
             result = _finish(experiment, params)
@@ -82,15 +82,40 @@ class RunGroup(click.Group):
 yonglin.add_command(RunGroup("run", help="Run one experiment. See yonglin run NAME --help for its options."))
 
 
+@yonglin.command()
+@click.argument("name")
+def record(name: str) -> None:
+    """Make a recorded run again, and replace the one that the app shows."""
+    from . import recordings
+
+    if name not in recordings.SCRIPTS:
+        raise click.UsageError(f"NAME accepts one of {', '.join(recordings.SCRIPTS)}; got {name!r}")
+    click.echo(f"Wrote {recordings.record(name, _finish)}")
+
+
+def _settings(
+    experiment: Experiment[Any, Any], preset: str | None, options: Mapping[str, str | None]
+) -> dict[str, Any]:
+    settings = dict(experiment.settings(preset))
+    for name, text in options.items():
+        if text is not None:
+            try:
+                settings[name] = experiment.params.options()[name].from_command_line(text)
+            except ValueError as error:
+                raise OptionError(name, f"{text!r}: {error}") from None
+    return settings
+
+
 def _finish(experiment: Experiment[Any, Any], params: Params) -> Result:
     from tqdm import tqdm
 
+    use_one_thread()
     layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
     with tqdm(total=1.0, desc=experiment.name, bar_format=layout, leave=False, disable=not experiment.is_slow) as bar:
         for progress in experiment.stream(params):
             bar.update(progress.done - bar.n)
-    result: Result = progress.result
-    return result
+    assert progress.result is not None
+    return progress.result
 
 
 def main() -> None:

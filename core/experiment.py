@@ -53,6 +53,10 @@ class Params(BaseModel):
         params.check(profile)
         return params
 
+    def key(self, declaration: "type[Params]") -> tuple[Any, ...]:
+        """The values of the options that another declaration shares with this one."""
+        return declaration.__name__, *(getattr(self, name) for name in declaration.options())
+
     def unused(self) -> set[str]:
         """The options that have no effect at these settings, which a page hides."""
         return set()
@@ -105,7 +109,7 @@ R = TypeVar("R", bound=Result)
 @dataclass(frozen=True)
 class Progress(Generic[R]):
     done: float  # from 0 to 1
-    result: R  # what is known so far
+    result: R | None = None  # what is known so far; while models train for it, their training's result
 
 
 @dataclass(frozen=True)
@@ -136,7 +140,9 @@ class Experiment(Generic[P, R]):
             yield Progress(1.0, outcome)
 
     def finish(self, params: P, profile: Profile = Profile.LOCAL) -> R:
-        return deque(self.stream(params, profile), maxlen=1)[0].result
+        result = deque(self.stream(params, profile), maxlen=1)[0].result
+        assert result is not None
+        return result
 
     def settings(self, preset: str | None = None) -> Mapping[str, Any]:
         """The settings of a preset, named by its key or its label."""

@@ -1,7 +1,7 @@
 """The Yonglin formula in its simplest true form: Bayesian updating that forgets."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from scipy.special import expit, logit
@@ -12,9 +12,9 @@ from .experiment import Columns, Experiment, Params, Preset, Result
 from .options import Count, Number
 
 
-def forgetful_bayes(prior: float, forgetting: float, evidence: Array) -> Array:
+def forgetful_bayes(prior: float, forgetting: float | Array, evidence: Array) -> Array:
     """P(yes) at each step, from ℓ_t = (1 − η) ℓ_{t−1} + η logit A + e_t and ℓ_0 = logit A."""
-    lead = np.zeros(len(evidence) + 1)  # ℓ_t − logit A
+    lead = np.zeros((len(evidence) + 1, *np.broadcast(forgetting, evidence[0]).shape))  # ℓ_t − logit A
     for step, clue in enumerate(evidence):
         lead[step + 1] = (1 - forgetting) * lead[step] + clue
     return expit(logit(prior) + lead)
@@ -30,6 +30,10 @@ class HomeParams(Params):
     ] = 0.7
     clues: Annotated[int, Count("Clues", "How many steps bring evidence.", 0, 2000, step=1, slider=(0, 60))] = 10
     steps: Annotated[int, Count("Steps", "The length of the chain.", 1, 2000, step=1, slider=(1, 200))] = 50
+
+    def clue_at(self) -> Array:
+        """1 for each step that brings a clue, else 0."""
+        return (np.arange(self.steps) < self.clues).astype(float)
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class ForgettingRun(Result):
         return f"{rise} and stays there. A reasoner that loses no evidence has no cause to fall back."
 
     @property
-    def summary(self) -> dict[str, float]:
+    def summary(self) -> dict[str, Any]:
         return {"peak": self.belief.max(), "final": self.belief[-1]}
 
     def blocks(self) -> dict[str, list[Columns]]:
@@ -60,7 +64,7 @@ class ForgettingRun(Result):
 
 
 def compute(params: HomeParams) -> ForgettingRun:
-    evidence = params.evidence * (np.arange(params.steps) < params.clues)
+    evidence = params.evidence * params.clue_at()
     return ForgettingRun(params, forgetful_bayes(params.prior, params.forgetting, evidence))
 
 

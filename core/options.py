@@ -26,6 +26,10 @@ class Option:
         """Pydantic's constraints and validators for this option."""
         raise NotImplementedError
 
+    def from_command_line(self, text: str) -> Any:
+        """Only here may a value name a file, so that no link can make a server read one."""
+        return text
+
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> Any:
         return handler.generate_schema(Annotated[source, *self.rules()])
 
@@ -78,10 +82,10 @@ class Text(Option):
 
     @property
     def accepts(self) -> str:
-        return f"1 to {self.longest} characters"
+        return f"up to {self.longest} characters"
 
     def rules(self) -> tuple[Any, ...]:
-        return (Field(min_length=1, max_length=self.longest),)
+        return (Field(max_length=self.longest),)
 
 
 @dataclass(frozen=True)
@@ -97,7 +101,7 @@ class Vector(Option):
         return f"up to {self.longest} numbers from {self.low:g} to {self.high:g}, joined by commas"
 
     def rules(self) -> tuple[Any, ...]:
-        return BeforeValidator(lambda value: _split(value, ",")), AfterValidator(self._checked)
+        return BeforeValidator(lambda value: split(value, ",")), AfterValidator(self._checked)
 
     def _checked(self, vector: Any) -> Any:
         if len(vector) > self.longest or not all(self.low <= entry <= self.high for entry in vector):
@@ -129,7 +133,7 @@ class Matrix(Vector):
         return f"up to {self.most_rows} rows of equal length joined by semicolons, each {super().accepts}"
 
     def rules(self) -> tuple[Any, ...]:
-        rows = BeforeValidator(lambda value: [_split(row, ",") for row in _split(value, ";")])
+        rows = BeforeValidator(lambda value: [split(row, ",") for row in split(value, ";")])
         return rows, AfterValidator(self._checked)
 
     def _checked(self, vector: Any) -> Any:
@@ -142,7 +146,7 @@ class Matrix(Vector):
 Seed = Annotated[int, Count("Seed", "The same seed always gives the same numbers.", 0, 2**32 - 1)]
 
 
-def _split(value: Any, separator: str) -> Any:
+def split(value: Any, separator: str) -> Any:
     if isinstance(value, str):
         return [part.strip() for part in value.split(separator)] if value.strip() else []
     return value if hasattr(value, "__iter__") else [value]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from pydantic_core import to_json
 
-from .experiment import Experiment, Params, Result
+from .experiment import Columns, Experiment, Params, Result
 from .options import Choice, Number, as_text
 
 
@@ -42,9 +42,22 @@ def listing(experiment: Experiment[Any, Any]) -> str:
     return "\n".join([*lines, f"  {'--preset':<14} {', '.join(experiment.presets)}"])
 
 
+def rows(blocks: list[Columns]) -> list[dict[str, Any]]:
+    """A table as plain rows. This skips pandas, whose import would be a third of a quick run's time."""
+    found = []
+    for block in blocks:
+        columns = np.broadcast_arrays(*(np.atleast_1d(values) for values in block.values()))
+        found += [dict(zip(block, row, strict=True)) for row in zip(*(c.tolist() for c in columns), strict=True)]
+    return found
+
+
+def document(name: str, params: Params, result: Result) -> dict[str, Any]:
+    tables = {title: rows(blocks) for title, blocks in result.blocks().items()}
+    return {"experiment": name, "params": dict(params), "summary": result.summary, "tables": tables}
+
+
 def as_json(name: str, params: Params, result: Result) -> str:
-    tables = {title: table.to_dict("records") for title, table in result.tables.items()}
-    return strict_json({"experiment": name, "params": dict(params), "summary": result.summary, "tables": tables})
+    return strict_json(document(name, params, result))
 
 
 def as_lines(result: Result) -> str:

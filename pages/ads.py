@@ -1,6 +1,7 @@
 from core.theory.ads import ADS
+from core.theory.starts import STARTS
 from pages.ui import chapter
-from pages.ui.figures.ads import race
+from pages.ui.figures.ads import AdsControls, many_starts, race
 from pages.ui.figures.contraction import step_marks
 from pages.ui.view import View, show
 
@@ -8,9 +9,19 @@ show(
     View(
         ADS,
         race,
-        lead="ADS takes small steps while the belief is unsure. It changes how the belief travels, and not where to.",
-        main=["eta", "steps", "classes", "logarithms"],
+        tab="One race",
+        lead="ADS takes small steps while the belief is unsure. That changes the journey, but not the anchor that it heads for.",
+        declaration=AdsControls,
+        main=["eta", "steps", "classes", "rivals", "logarithms"],
+        verdict=lambda run, params: run.story(params.shown),
         marks=step_marks,
         chapter=chapter.ads,
-    )
+    ),
+    View(
+        STARTS,
+        many_starts,
+        tab="Many starts",
+        lead="The same race on many random anchors and starts. Any one of them could flatter any schedule.",
+        main=["eta", "starts", "steps", "classes", "logarithms"],
+    ),
 )

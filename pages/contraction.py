@@ -1,6 +1,11 @@
+from core.theory.cobweb import COBWEB
 from core.theory.contraction import CONTRACTION
+from core.theory.pair import PAIR
+from core.theory.projection import PROJECTION
+from core.theory.stability import STABILITY
 from pages.ui import chapter
-from pages.ui.figures.contraction import ContractionControls, descent, step_marks
+from pages.ui.figures import terrain
+from pages.ui.figures.contraction import ContractionControls, PairControls, descent, pair, step_marks
 from pages.ui.view import View, show
 
 show(
@@ -8,9 +13,40 @@ show(
         CONTRACTION,
         descent,
         declaration=ContractionControls,
+        tab="Descent",
         lead="If each reasoning step goes downhill in a bowl whose lowest point is the prior, the belief ends there.",
         main=["energy", "operator", "eta", "lipschitz", "gamma", "click"],
         marks=step_marks,
         chapter=chapter.contraction,
-    )
+    ),
+    View(
+        COBWEB,
+        terrain.cobweb,
+        tab="The simplest case",
+        lead="Apply x ← ax + b again and again. If each step shrinks distances, every start ends at the same point.",
+        main=["a", "b", "start", "steps"],
+    ),
+    View(
+        PAIR,
+        pair,
+        declaration=PairControls,
+        tab="Two beliefs",
+        lead="A contraction brings any two beliefs closer. It matters how you measure their distance.",
+        main=["energy", "operator", "eta", "click"],
+        marks=step_marks,
+    ),
+    View(
+        STABILITY,
+        terrain.stability,
+        tab="Stability",
+        lead="The narrower the bowl, the smaller the step must be, though not nearly as small as the chapter asks.",
+        main=["eta", "conditioning"],
+    ),
+    View(
+        PROJECTION,
+        terrain.projection,
+        tab="Softmax or projection",
+        lead="Both turn any three numbers into a belief. Only the projection leaves a belief as it is.",
+        main=["point", "steps"],
+    ),
 )

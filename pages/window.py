@@ -1,9 +1,11 @@
 import streamlit as st
 
+from core.reasoning.prior_sweep import PRIOR_SWEEP
+from core.reasoning.recorded import RECORDED_64
 from core.reasoning.tasks import ANSWERS, TASKS
 from core.reasoning.window import MODELS, WINDOW, WindowRun
 from pages.ui import chapter
-from pages.ui.figures.window import WindowControls, beliefs
+from pages.ui.figures.window import WindowControls, beliefs, recorded, sweep
 from pages.ui.text import plain, table
 from pages.ui.view import View, show
 
@@ -31,9 +33,25 @@ show(
         WINDOW,
         beliefs,
         declaration=WindowControls,
+        tab="Three models",
         lead=lambda params: f"These models train now, on the same data. {plain(TASKS[params.task].question)}",
         main=["task", "prior", "hops", "steps", "clock"],
         details=details,
         chapter=chapter.window,
-    )
+    ),
+    View(
+        PRIOR_SWEEP,
+        sweep,
+        tab="Sweep the prior",
+        lead="If the formula holds, a model's late belief is its prior, and every dot lands on the diagonal.",
+        main=["task", "priors", "seeds", "hops", "steps"],
+    ),
+    View(
+        RECORDED_64,
+        recorded,
+        tab="64 hops (recorded)",
+        lead="A recording, because it takes minutes: three layers, 128 wide, 1000 chains of which 52% are intact, 300 epochs.",
+        main=[],
+        chapter=chapter.recorded,
+    ),
 )

@@ -7,10 +7,11 @@ import torch
 
 from core.experiment import OptionError
 from core.limits import Profile
-from core.reasoning.learners import Learner, batches, beliefs
+from core.reasoning.recipes import batches, learner
 from core.reasoning.tasks import TASKS, UNLABELLED, Chapter, Parity
 from core.reasoning.window import MODELS, WINDOW, WindowParams
-from core.training.models import GRU, Block, initialise
+from core.training.models import GRU, Decoder, initialise
+from core.training.probes import beliefs
 from core.training.trainer import ScheduledAdam, generator
 
 
@@ -31,18 +32,25 @@ def test_the_gru_has_torchs_outputs_and_gradients():
         torch.testing.assert_close(mine.grad, theirs.grad)
 
 
-def test_a_block_equals_torchs_encoder_layer():
-    ours = Block(16, heads=2)
+def test_a_decoder_layer_equals_torchs_encoder_layer():
+    ours = Decoder(vocabulary=5, width=16)
+    initialise(ours, generator(0), 1.0)
+    attention, mlp = ours.velocities
     stock = torch.nn.TransformerEncoderLayer(16, 2, 32, dropout=0, batch_first=True, norm_first=True)
-    stock.self_attn.in_proj_weight.data = torch.cat([layer.weight for layer in ours.qkv])
-    for theirs, mine in (
-        (stock.self_attn.out_proj, ours.mix),
-        (stock.linear1, ours.mlp[1]),
-        (stock.linear2, ours.mlp[3]),
-    ):
+    stock.self_attn.in_proj_weight.data = torch.cat([layer.weight for layer in attention.qkv])
+    for theirs, mine in ((stock.self_attn.out_proj, attention.mix), (stock.linear1, mlp[1]), (stock.linear2, mlp[3])):
         theirs.load_state_dict(mine.state_dict())
-    stream = torch.randn(3, 7, 16, generator=generator(0))
-    torch.testing.assert_close(ours(stream), stock(stream, torch.nn.Transformer.generate_square_subsequent_mask(7)))
+    streams = ours.streams(torch.randint(5, (3, 7, 1), generator=generator(1)))
+    mask, normed = torch.nn.Transformer.generate_square_subsequent_mask(7), attention.norm(streams[0])
+    torch.testing.assert_close(streams[-1], stock(streams[0], mask))
+    _, weights = stock.self_attn(normed, normed, normed, attn_mask=mask, average_attn_weights=False)
+    torch.testing.assert_close(attention.weights(streams[0]), weights)
+
+
+def test_computing_only_the_last_hop_changes_nothing():
+    network, tokens = Decoder(5, 16, layers=3), torch.randint(5, (3, 7, 1), generator=generator(1))
+    initialise(network, generator(0), 1.0)
+    torch.testing.assert_close(network(tokens, last_only=True), network(tokens)[:, -1:])
 
 
 def test_scheduled_adam_equals_torchs_adam_with_clipping():
@@ -63,7 +71,7 @@ def test_scheduled_adam_equals_torchs_adam_with_clipping():
 @pytest.mark.parametrize("model", MODELS)
 def test_one_causal_pass_equals_one_pass_for_each_prefix(model):
     task = Chapter(0.5, 12)
-    network, tokens = Learner(model, task, 12, 16, 1, 0).network, task.draw(np.random.default_rng(0), 5, 12).tokens
+    network, tokens = learner(model, task, 12, 16, 1, 0).network, task.draw(np.random.default_rng(0), 5, 12).tokens
     one_by_one = np.stack([beliefs(network, tokens[:, :end])[:, -1] for end in range(1, 14)], axis=1)
     np.testing.assert_allclose(beliefs(network, tokens), one_by_one, atol=1e-6)
 

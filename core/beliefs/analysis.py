@@ -6,9 +6,9 @@ from enum import StrEnum
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
 from .simplex import Array, kl
+from .statistics import mean_and_margin
 from .trajectory import YES, Trajectory
 
 QUIET_KL = 0.01  # the chapter's threshold ε
@@ -79,7 +79,7 @@ def analyse(trajectory: Trajectory, answer: int = YES) -> Analysis:
     late = slice(-max(1, len(curve) // 5), None)
     settled = _mean(followed[:, late].T, is_true[:, late].T)  # [chain]
     settled = settled[~np.isnan(settled)]
-    plateau, margin = _mean_and_margin(settled)
+    plateau, margin = map(float, mean_and_margin(settled))
 
     # Confident guesses can average to the prior, so the chains must also be near it one by one.
     at_prior = (
@@ -143,13 +143,6 @@ def _separation(followed: Array, is_true: NDArray[np.bool_], prior: float | None
         for mean, group in zip(means, groups, strict=True)
     ]
     return means[0] - means[1], np.sqrt(variances[0] + variances[1])
-
-
-def _mean_and_margin(samples: Array) -> tuple[float, float]:
-    count = len(samples)
-    if count < 2:
-        return (float(samples[0]) if count else np.nan), np.nan
-    return float(samples.mean()), float(stdtrit(count - 1, 0.975) * samples.std(ddof=1) / np.sqrt(count))
 
 
 def _longest_run(flags: NDArray[np.bool_]) -> range:

@@ -11,7 +11,7 @@ from ..beliefs.simplex import Array
 from ..experiment import Columns, Experiment, OptionError, Params, Preset, Result
 from ..limits import Profile
 from ..options import Count, Matrix, Number, Seed, Text, Vector
-from . import pictures
+from .pictures import SIDE, Thumbnails, can_draw, damage, letter, picture
 from .retrieval import Retrieval, iterate, retrieve, single_attractor_beta, weights
 
 MOST_MEMORIES, MOST_ENTRIES = 64, 1024
@@ -22,6 +22,10 @@ CHAPTER_QUERIES = {
     "B": (0, 0, 0, 0, 0),
     "C": tuple((0.3 * np.array(CHAPTER_PATTERNS[0]) + np.random.default_rng(0).normal(0, 0.5, 5)).tolist()),
 }
+
+Sharpness = Annotated[
+    float, Number("Sharpness β", "Low values blend the memories; high values pick one.", 1e-6, 1e6, slider=(1e-3, 10))
+]
 
 
 def _unless_numbers(value: float) -> Any:
@@ -34,6 +38,14 @@ class HopfieldParams(Params):
         str,
         Text("Letters to store", "Each character becomes a memory.", 26, resets=("patterns", "query", "cue", "flips")),
     ] = "YONGLI"
+    pictures: Annotated[
+        tuple[str, ...],
+        Thumbnails(
+            "Your own pictures",
+            "Each is reduced to 24 × 24 greys, which then travel in the link.",
+            resets=("patterns", "query", "cue", "flips"),
+        ),
+    ] = ()
     patterns: Annotated[
         tuple[tuple[float, ...], ...],
         Matrix(
@@ -70,10 +82,7 @@ class HopfieldParams(Params):
         tuple[int, ...],
         Vector("Clicked pixels", "Pixels to toggle, counting row by row from 0.", 0, MOST_ENTRIES - 1, MOST_ENTRIES),
     ] = ()
-    beta: Annotated[
-        float,
-        Number("Sharpness β", "Low values blend the memories; high values pick one.", 1e-6, 1e6, slider=(1e-3, 10)),
-    ] = Field(default_factory=lambda given: 2.0 if given["patterns"] else 0.025)
+    beta: Sharpness = Field(default_factory=lambda given: 2.0 if given["patterns"] else 0.025)
     steps: Annotated[int, Count("Steps", "How often retrieval is repeated.", 0, 1000, step=1, slider=(1, 40))] = 8
     seed: Seed = 0
 
@@ -83,27 +92,31 @@ class HopfieldParams(Params):
             return [
                 chr(ord("a") + row) if len(self.patterns) <= 26 else str(row + 1) for row in range(len(self.patterns))
             ]
-        return list("".join(self.letters.split()))
+        return [*self.characters, *(f"#{index + 1}" for index in range(len(self.pictures)))]
+
+    @property
+    def characters(self) -> str:
+        return "".join(self.letters.split())
 
     @property
     def shape(self) -> tuple[int, int]:
         """The rows and columns in which a pattern is drawn: a square where it can be, else a strip."""
-        size = len(self.patterns[0]) if self.patterns else pictures.SIDE**2
+        size = len(self.patterns[0]) if self.patterns else SIDE**2
         side = round(size**0.5)
         return (side, side) if side**2 == size else (1, size)
 
     def memories(self) -> Array:
-        return np.array(self.patterns or [pictures.letter(name) for name in self.names], float)
+        return np.array(self.patterns or [*map(letter, self.characters), *map(picture, self.pictures)], float)
 
     def damaged_cue(self) -> Array:
         whole = np.array(self.query, float) if self.query else self.memories()[self.cue - 1]
-        return pictures.damage(whole, self.noise, self.mask, self.flips, self.seed)
+        return damage(whole, self.noise, self.mask, self.flips, self.seed)
 
     def check(self, profile: Profile) -> None:
         super().check(profile)
         if not self.names:
-            raise OptionError("letters", "needs at least one character that is not a space")
-        if missing := [name for name in self.names if not pictures.can_draw(name)]:
+            raise OptionError("letters", "needs at least one character that is not a space, or a picture")
+        if missing := [name for name in self.characters if not can_draw(name)]:
             raise OptionError("letters", f"accepts A to Z, digits and punctuation; the font has no {missing[0]!r}")
         size = self.shape[0] * self.shape[1]
         if self.query and len(self.query) != size:

@@ -10,7 +10,8 @@ from ..beliefs.simplex import Array
 
 def weights(patterns: Array, state: Array, beta: float | Array) -> Array:
     """w = softmax(β X q), the attention that each memory gets."""
-    return softmax(beta * (state @ patterns.T), axis=-1)
+    scores = np.moveaxis(beta * (state @ patterns.T), -1, 0).copy()  # NumPy is slow along a short last axis
+    return np.moveaxis(softmax(scores, axis=0), 0, -1)
 
 
 def retrieve(patterns: Array, state: Array, beta: float | Array) -> Array:

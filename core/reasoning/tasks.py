@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from ..beliefs.simplex import Array
+from ..beliefs.simplex import Array, yes_no
 
 Integers = NDArray[np.int64]
 UNLABELLED = -100  # the index that torch's cross-entropy ignores
@@ -21,7 +21,7 @@ class Chains:
     labels: Integers  # [chain, position], the right answer there
     truth: Integers  # [chain, position], what sorts chains into true and false ones: as a rule, the labels
 
-    def __getitem__(self, index: slice | Integers | tuple[slice, slice]) -> "Chains":
+    def __getitem__(self, index: slice | list[int] | Integers | tuple[slice, slice]) -> "Chains":
         return Chains(self.tokens[index], self.labels[index], self.truth[index])
 
 
@@ -56,6 +56,18 @@ class Task(ABC):
         """Chains as training sees them, perhaps with labels withheld."""
         return self.draw(rng, count, hops)
 
+    def breakable(self, hops: int) -> range:
+        """The positions that carry something to break."""
+        return range(1, hops + 1)
+
+    def broken(self, rng: Generator, tokens: Integers, where: NDArray[np.bool_]) -> Integers:
+        """The tokens with a false report at each [chain, position] in `where`. Tokens 0 and 1 are opposites."""
+        return tokens ^ (where[..., None] & (tokens < 2))
+
+    def subjects(self, rng: Generator, count: int, hops: int) -> Chains:
+        """Chains on which to try a break."""
+        return self.draw(rng, count, hops)
+
 
 class Parity(Task):
     label = "Parity"
@@ -73,9 +85,10 @@ class Parity(Task):
 
     def lesson(self, rng: Generator, count: int, hops: int) -> Chains:
         chains = self.draw(rng, count, hops)
-        kept = np.array([1 - self.prior, self.prior]) / max(self.prior, 1 - self.prior)
-        dropped = rng.random(chains.labels.shape) >= kept[chains.labels]
-        return replace(chains, labels=np.where(dropped, UNLABELLED, chains.labels))
+        return replace(chains, labels=thinned(rng, chains.labels, yes_no(self.prior)))
+
+    def broken(self, rng: Generator, tokens: Integers, where: NDArray[np.bool_]) -> Integers:
+        return tokens ^ where[..., None]
 
     def bayes(self, chains: Chains) -> Array:
         return chains.labels.astype(float)
@@ -99,6 +112,9 @@ class Relay(Task):
 
     def bayes(self, chains: Chains) -> Array:
         return self.prior + (chains.truth - self.prior) * (1 - self.REDRAW) ** np.arange(chains.truth.shape[1])
+
+    def breakable(self, hops: int) -> range:
+        return range(1)
 
     def words(self, tokens: Integers) -> list[str]:
         return [("send no", "send yes", "pass it on")[token] for token in tokens[:, 0]]
@@ -127,6 +143,9 @@ class Clues(Task):
         silence = np.maximum(np.arange(lead.shape[1]) - self.CLUES, 0)
         return self.prior + (odds / (1 + odds) - self.prior) * (1 - self.REDRAW) ** silence
 
+    def breakable(self, hops: int) -> range:
+        return range(1, min(hops, self.CLUES) + 1)
+
     def words(self, tokens: Integers) -> list[str]:
         return [("clue: no", "clue: yes", "silence", "start")[token] for token in tokens[:, 0]]
 
@@ -146,24 +165,26 @@ class Ordering(Task):
         return 3 + 2 * self.names
 
     @abstractmethod
-    def _break(self, hop: Integers, spare: Integers) -> Integers:
-        """The broken form of hops [chain, field], given for each chain a name that it does not use."""
-
-    @abstractmethod
     def _is_broken(self, tokens: Integers) -> NDArray[np.bool_]: ...
 
-    def draw(self, rng: Generator, count: int, hops: int) -> Chains:
+    def breakable(self, hops: int) -> range:
+        return range(self.FIRST_BREAK, hops + 1)
+
+    def subjects(self, rng: Generator, count: int, hops: int) -> Chains:
+        """Intact chains."""
         order = rng.random((count, self.names)).argsort(1)
         tokens = np.full((count, hops + 1, 3), self.START)
         tokens[:, 1:, 0] = 3 + order[:, :hops]
         tokens[:, 1:, 1] = 3 + self.names + order[:, 1 : hops + 1]
         tokens[:, 1:, 2] = self.GREATER
-        intact = rng.permutation(count) + rng.random() < self.prior * count  # the prior's share, to one chain
-        broken = np.flatnonzero(~intact)
-        where = rng.integers(self.FIRST_BREAK, hops + 1, len(broken))
-        tokens[broken, where] = self._break(tokens[broken, where], order[broken, -1])
-        labels = np.repeat(intact[:, None], hops + 1, axis=1).astype(np.int64)
-        return Chains(tokens, labels, labels)
+        yes = np.ones((count, hops + 1), np.int64)
+        return Chains(tokens, yes, yes)
+
+    def draw(self, rng: Generator, count: int, hops: int) -> Chains:
+        whole = self.subjects(rng, count, hops)
+        intact = rng.permutation(count)[:, None] + rng.random() < self.prior * count  # the prior's share, to one chain
+        where = ~intact & (np.arange(hops + 1) == rng.integers(self.FIRST_BREAK, hops + 1, (count, 1)))
+        return Chains(self.broken(rng, whole.tokens, where), whole.labels * intact, whole.labels * intact)
 
     def bayes(self, chains: Chains) -> Array:
         hops = chains.tokens.shape[1] - 1
@@ -186,9 +207,6 @@ class Chain(Ordering):
     batch = 64  # one link in a chain carries all the signal
     FIRST_BREAK = 1
 
-    def _break(self, hop: Integers, spare: Integers) -> Integers:
-        return np.column_stack([hop[:, :2], np.full(len(hop), self.LESS)])
-
     def _is_broken(self, tokens: Integers) -> NDArray[np.bool_]:
         return tokens[..., 2] == self.LESS
 
@@ -203,8 +221,11 @@ class Chapter(Ordering):
     samples = 1000
     FIRST_BREAK = 2  # the first hop has no earlier name to disagree with
 
-    def _break(self, hop: Integers, spare: Integers) -> Integers:
-        return np.column_stack([3 + spare, hop[:, 1:]])
+    def broken(self, rng: Generator, tokens: Integers, where: NDArray[np.bool_]) -> Integers:
+        """A hop's left name becomes one that its chain does not use."""
+        lots = rng.random((len(tokens), self.names))
+        np.put_along_axis(lots, (tokens[:, 1:, :2].reshape(len(tokens), -1) - 3) % self.names, -1, axis=1)
+        return np.where(where[..., None] & [True, False, False], 3 + lots.argmax(1)[:, None, None], tokens)
 
     def _is_broken(self, tokens: Integers) -> NDArray[np.bool_]:
         return np.pad(tokens[:, 2:, 0] != tokens[:, 1:-1, 1] - self.names, ((0, 0), (2, 0)))
@@ -215,6 +236,11 @@ class Chapter(Ordering):
 
 
 TASKS: dict[str, type[Task]] = {"parity": Parity, "relay": Relay, "clues": Clues, "chain": Chain, "chapter": Chapter}
+
+
+def thinned(rng: Generator, labels: Integers, prior: Array) -> Integers:
+    """Evenly spread labels, with some withheld at random so that those left follow the prior."""
+    return np.where(rng.random(labels.shape) < (prior / prior.max())[labels], labels, UNLABELLED)
 
 
 def _redrawn_bits(rng: Generator, count: int, prior: float, chances: Array) -> Integers:

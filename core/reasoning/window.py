@@ -1,7 +1,6 @@
 """For how many hops does a trained model reason before it returns to the prior? (sections 7, 9 and 10)"""
 
-import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -14,9 +13,11 @@ from ..beliefs.trajectory import YES, Trajectory
 from ..experiment import Columns, Experiment, OptionError, Params, Preset, Progress, Result
 from ..limits import RUN_LOCALLY, Profile
 from ..options import Choice, Count, Number, Seed
+from . import shelf
 from .tasks import TASKS, Chains, Task
 
 MODELS = {"gru": "GRU", "decoder": "Decoder", "ffn": "Feed-forward"}
+SUBJECTS = {"gru": "The GRU", "decoder": "The decoder", "ffn": "The feed-forward net"}
 CHECKPOINTS = 20
 SHARED_WORK = 7.5  # in default runs, each of which is about three seconds of CPU
 
@@ -26,6 +27,17 @@ PRINTED = {
     "gru": (0.76, 0.88, 0.95, 0.93, 0.68, 0.52, 0.50, 0.50),
     "decoder": (0.50,) * 8,
     "ffn": (0.52, 0.78, 0.92, 0.88, 0.65, 0.51, 0.49, 0.48),
+}
+
+# Section 10: 1000 chains in batches of 32, for 300 epochs.
+CHAPTER_64 = {
+    "task": "chapter",
+    "model": "decoder",
+    "prior": 0.52,
+    "hops": 64,
+    "width": 128,
+    "layers": 3,
+    "steps": 9375,
 }
 
 
@@ -65,6 +77,7 @@ class WindowParams(Params):
             shared_high=64,
         ),
     ] = 32
+    layers: Annotated[int, Count("Decoder layers", "The decoder's depth.", 1, 6, step=1, shared_high=3)] = 1
     steps: Annotated[
         int,
         Count(
@@ -86,7 +99,7 @@ class WindowParams(Params):
     @property
     def work(self) -> float:
         """A rough cost, where the default run is 1."""
-        share = sum({"gru": 0.3, "decoder": 0.5, "ffn": 0.2}[model] for model in self.models)
+        share = sum({"gru": 0.3, "decoder": 0.5 * self.layers, "ffn": 0.2}[model] for model in self.models)
         tokens = self.steps * TASKS[self.task].batch * max(self.hops, 16)
         return share * tokens / (400 * 32 * 32) * max(1, self.width / 32)
 
@@ -97,6 +110,9 @@ class WindowParams(Params):
         if profile is Profile.SHARED and self.work > SHARED_WORK + 1e-9:
             most = int(self.steps * SHARED_WORK / self.work)
             raise OptionError("steps", f"is limited to {most} for chains and models this large. {RUN_LOCALLY}")
+
+    def unused(self) -> set[str]:
+        return set() if "decoder" in self.models else {"layers"}
 
     def make_task(self) -> Task:
         return TASKS[self.task](self.prior, max(self.hops, self.test_hops))
@@ -178,7 +194,7 @@ def _row(model: str, reading: Reading) -> Columns:
 
 def _outcome(model: str, reading: Reading, prior: float) -> str:
     found = reading.analysis
-    name = {"gru": "The GRU", "decoder": "The decoder", "ffn": "The feed-forward net"}[model]
+    name = SUBJECTS[model]
     last, reach = len(found.belief) - 1, max(found.window, default=0)
     match found.regime:
         case Regime.HOLDS_TRUTH:
@@ -202,39 +218,39 @@ def _outcome(model: str, reading: Reading, prior: float) -> str:
 
 
 def compute(params: WindowParams) -> Iterator[Progress[WindowRun]]:
-    from .learners import Learner, beliefs, training_set
+    from ..training.learner import Learner, lockstep
+    from ..training.probes import beliefs
+    from .recipes import learner, training_set
 
     task, length = params.make_task(), params.test_hops + 1
-    learners = {m: Learner(m, task, params.hops, params.width, params.steps, params.seed) for m in params.models}
+    size = params.hops, params.width, params.steps, params.seed, params.layers
+    learners = {model: learner(model, task, *size) for model in params.models}
     count = int(np.clip(2**17 // length, 256, 1024))
     held_out = task.draw(np.random.default_rng([params.seed, 1]), count, task.longest)
     exact = Trajectory(yes_no(task.bayes(held_out)[:, :length]), truth=held_out.truth[:, :length])
     bayes, held_out = analyse(exact).belief, held_out[:, :length]
-    example = held_out[:1]
+    example = held_out[[0]]
 
-    def read(learner: Learner, is_final: bool) -> Reading:
-        chains = held_out if is_final else held_out[: count // 4]  # a quick look while training
-        believed = beliefs(learner.network, chains.tokens)
+    def read(pupil: Learner) -> Reading:
+        chains = held_out if pupil.is_done else held_out[: count // 4]  # a quick look while training
+        believed = beliefs(pupil.network, chains.tokens)
         chains = chains[:, : believed.shape[1]]
         memorised = None
-        if is_final and task.samples:
+        if pupil.is_done and task.samples:
             seen = training_set(task, params.hops, params.seed)
-            memorised = _accuracy(beliefs(learner.network, seen.tokens), seen)
+            memorised = _accuracy(beliefs(pupil.network, seen.tokens), seen)
         found = analyse(Trajectory(believed, yes_no(params.prior), chains.truth))
-        return Reading(found, _accuracy(believed, chains), believed[0, :, YES].copy(), learner.seconds, memorised)
+        return Reading(found, _accuracy(believed, chains), believed[0, :, YES].copy(), pupil.seconds, memorised)
 
-    checkpoints = set(np.linspace(0, params.steps, CHECKPOINTS + 1).round().astype(int))
-    history: dict[int, dict[str, Reading]] = {}
-    reported = time.monotonic()
-    for step in range(params.steps + 1):
-        if step:
-            for learner in learners.values():
-                learner.step()
-        if step in checkpoints:
-            history = {**history, step: {m: read(learner, step == params.steps) for m, learner in learners.items()}}
-        if step in checkpoints or time.monotonic() - reported > 0.2:
-            yield Progress((step + 1) / (params.steps + 1), WindowRun(params, task, bayes, example, history))
-            reported = time.monotonic()
+    for done, history in lockstep(learners, read, CHECKPOINTS):
+        run = WindowRun(params, task, bayes, example, history)
+        if done == 1:
+            shelf.put(params.key(WindowParams), {model: pupil.network for model, pupil in learners.items()}, run)
+        yield Progress(done, run)
+
+
+def trained(params: WindowParams, share: float) -> Generator[Progress[Any], None, tuple[dict[str, Any], WindowRun]]:
+    return shelf.fetch(params.key(WindowParams), lambda: compute(params), share)
 
 
 def _accuracy(believed: Array, chains: Chains) -> float:
@@ -251,5 +267,6 @@ WINDOW = Experiment(
         "counterexample": Preset("A model that never falls", {"model": "gru", "hops": 16, "test_hops": 320}),
         "rise-and-fall": Preset("Rise and fall", {"task": "clues"}),
         "chapter": Preset("As in the chapter", {"task": "chapter"}),
+        "chapter-64": Preset("The chapter's 64 hops (minutes)", CHAPTER_64),
     },
 )

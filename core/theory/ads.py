@@ -11,12 +11,19 @@ from ..beliefs.analysis import stays_below
 from ..beliefs.simplex import Array, kl
 from ..experiment import Columns, Experiment, Preset, Result
 from ..options import Choice, Count
-from .descent import Descent, Schedule, descend, projected, stability_limit
+from .descent import Descent, descend, projected, stability_limit
 from .energies import KL
-from .schedules import ads, barrier, certainty, eta_max
+from .schedules import ads, barrier, certainty, cosine, cyclical, eta_max, warm_up
 from .settings import Anchor, Classes, Epsilon, SimplexParams, Start, Steps, StepSize
 
-SCHEDULES = {"fixed": "Fixed step", "ads": "ADS", "admissible": "Admissible step"}
+SCHEDULES = {
+    "fixed": "The fixed step",
+    "ads": "ADS",
+    "admissible": "The admissible step",
+    "warm-up": "Warm-up",
+    "cosine": "Cosine",
+    "cyclical": "Cyclical",
+}
 
 
 def random_problem(seed: int, classes: int) -> tuple[Array, Array]:
@@ -29,13 +36,8 @@ def _drawn(which: int) -> Any:
     return Field(default_factory=lambda given: tuple(random_problem(given["seed"], given["classes"])[which].tolist()))
 
 
-class AdsParams(SimplexParams):
+class RaceParams(SimplexParams):
     classes: Classes = 4
-    seed: Annotated[int, Count("Seed", "Draws the anchor and the start.", 0, 2**32 - 1, resets=("anchor", "start"))] = (
-        42
-    )
-    anchor: Anchor = _drawn(0)
-    start: Start = _drawn(1)
     eta: StepSize = 0.08
     steps: Steps = 60
     epsilon: Epsilon = 1e-6
@@ -55,16 +57,26 @@ class AdsParams(SimplexParams):
     def alpha(self, belief: Array) -> Array:
         return barrier(certainty(belief, self.guard))
 
-    def schedules(self) -> dict[str, Schedule]:
-        return {
-            "fixed": lambda step, belief: self.eta,
-            "ads": lambda step, belief: ads(self.eta, self.alpha(belief)),
-            "admissible": lambda step, belief: ads(eta_max(belief), self.alpha(belief)),
-        }
+    def race(self, anchor: Array, start: Array) -> Descent:
+        """Every schedule from the same starts. The axis after the step follows SCHEDULES."""
 
-    def race(self, anchor: Array, start: Array) -> dict[str, Descent]:
-        energy = KL(anchor, self.guard)
-        return {name: descend(energy, projected, start, rule, self.steps) for name, rule in self.schedules().items()}
+        def step_sizes(step: int, beliefs: Array) -> Array:
+            sizes, alpha = np.full(beliefs.shape[:-1], self.eta), self.alpha(beliefs[1:3])
+            sizes[1], sizes[2] = ads(self.eta, alpha[0]), ads(eta_max(beliefs[2]), alpha[1])
+            for index, timetable in enumerate((warm_up, cosine, cyclical), 3):
+                sizes[index] *= timetable(step / (self.steps + 1))
+            return sizes
+
+        starts = np.broadcast_to(start, (len(SCHEDULES), *start.shape))
+        return descend(KL(anchor, self.guard), projected, starts, step_sizes, self.steps)
+
+
+class AdsParams(RaceParams):
+    seed: Annotated[int, Count("Seed", "Draws the anchor and the start.", 0, 2**32 - 1, resets=("anchor", "start"))] = (
+        42
+    )
+    anchor: Anchor = _drawn(0)
+    start: Start = _drawn(1)
 
     def step_limits(self) -> tuple[float, float]:
         """The chapter's 2μ/L² at the anchor, and the step size at which the anchor really turns unstable."""
@@ -98,9 +110,11 @@ class AdsRun(Result):
 
     @property
     def verdict(self) -> str:
-        names = {"fixed": "The fixed step", "ads": "ADS", "admissible": "The admissible step"}
-        story = " ".join(f"{name} {self.racers[schedule].outcome}." for schedule, name in names.items())
-        if any(racer.t_eff is not None for racer in self.racers.values()):
+        return self.story(list(SCHEDULES)[:3])
+
+    def story(self, schedules: list[str]) -> str:
+        story = " ".join(f"{SCHEDULES[name]} {self.racers[name].outcome}." for name in schedules)
+        if any(self.racers[name].t_eff is not None for name in schedules):
             story += f" The anchor gives the true answer {self.params.anchor[0]:.2f}, whichever schedule gets there."
         return story
 
@@ -132,7 +146,9 @@ class AdsRun(Result):
 
 def compute(params: AdsParams) -> AdsRun:
     racers = {}
-    for name, path in params.race(np.array(params.anchor), np.array(params.start)).items():
+    race = params.race(np.array(params.anchor), np.array(params.start))
+    for index, name in enumerate(SCHEDULES):
+        path = Descent(race.beliefs[:, index], race.step_sizes[:, index])
         distance = kl(path.beliefs, params.anchor)
         racers[name] = Racer(path, distance, params.alpha(path.beliefs), stays_below(distance, params.epsilon))
     return AdsRun(params, racers)

@@ -52,11 +52,11 @@ def proved_bound(energy: Energy, operator: Operator, step_size: float, beliefs: 
             return _geometric(float(kl(start, anchor)), 1 - step_size, count, reason)
         energy = Quadratic(anchor, np.ones_like(anchor))
     if isinstance(energy, Chip):
-        return _none(count, "The chip's minima are not at the anchor, so nothing brings KL to 0.")
+        return _none(count, "The chip's minima need not be at the anchor.")
     if operator is mirror:
         return _mirror_bound(energy, step_size, beliefs)
     if isinstance(energy, Quadratic):
-        factor = float(np.abs(1 - step_size * energy.stiffness).max())
+        factor = energy.contraction(step_size)
         if factor >= 1:
             return _none(count, f"The proof needs η < 2/L = {2 / energy.stiffness.max():.3g}.")
         reason = f"Each step multiplies the Euclidean distance to the anchor by at most ρ = {factor:.4g}."
@@ -110,7 +110,7 @@ def chapter_bound(energy: Energy, operator: Operator, step_size: float, beliefs:
     """
     constants = chapter_constants(energy, operator)
     if constants is None:
-        return _none(len(beliefs), "The chapter's theorem needs a convex energy with its minimum at the anchor.")
+        return _none(len(beliefs), "The chapter's theorem does not cover it either.")
     mu, lipschitz = constants
     if step_size >= (limit := chapter_limit(mu, lipschitz)):
         return _none(len(beliefs), f"The chapter's bound needs η < 2μ/L² = {limit:.3g}.")

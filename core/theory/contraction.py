@@ -1,6 +1,7 @@
 """Why must the belief reach the anchor, and how fast? (the derivation's sections 5 to 11)"""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any
 
 import numpy as np
@@ -17,19 +18,19 @@ from .energies import KL, Chip, CrossEntropy, Energy, Quadratic
 from .settings import MOST_CLASSES, Anchor, Epsilon, SimplexParams, Start, Steps, StepSize
 
 
-def _usual_anchor(given: dict[str, Any]) -> tuple[float, ...]:
+def usual_anchor(given: dict[str, Any]) -> tuple[float, ...]:
     counts = (5, 3, 2, 2, 1, 2, 1, 2, 1, 1)[: given["classes"]]
     return tuple(count / sum(counts) for count in counts)
 
 
-def _confident_start(given: dict[str, Any]) -> tuple[float, ...]:
+def confident_start(given: dict[str, Any]) -> tuple[float, ...]:
     others = given["classes"] - 1
     return (0.1 / others,) * others + (0.9,)
 
 
 class ContractionParams(SimplexParams):
-    anchor: Anchor = Field(default_factory=_usual_anchor)
-    start: Start = Field(default_factory=_confident_start)
+    anchor: Anchor = Field(default_factory=usual_anchor)
+    start: Start = Field(default_factory=confident_start)
     energy: Annotated[
         str,
         Choice(
@@ -50,7 +51,7 @@ class ContractionParams(SimplexParams):
             "Projected is the chapter's step. Mirror multiplies where it adds. Mixture blends in the anchor.",
             {"projected": "Projected", "mirror": "Mirror", "mixture": "Mixture"},
         ),
-    ] = "projected"
+    ] = Field(default_factory=lambda given: "mirror" if given["energy"] == "chip" else "projected")
     eta: StepSize = 0.1
     mu: Annotated[
         float,
@@ -103,13 +104,23 @@ class ContractionParams(SimplexParams):
         energy, operator = self.terrain(), OPERATORS[self.operator]
         constants, rest = chapter_constants(energy, operator), energy.anchor
         if isinstance(energy, Chip):
-            rest = chip_minimum(energy, np.array(self.start))
+            minima = chip_minima(self.anchor, self.gamma)
+            rest = minima[np.abs(minima - self.start).sum(1).argmin()]
         return constants and chapter_limit(*constants), stability_limit(energy, operator, rest)
 
+    def basins(self, starts: Array) -> Array:
+        """For each start, which of the chip's minima this run's own steps end beside; −1 for none."""
+        ends = self.model_copy(update={"steps": min(self.steps, 100)}).descend_from(starts).beliefs[-1]
+        gaps = np.abs(ends[..., None, :] - chip_minima(self.anchor, self.gamma)).sum(-1)
+        return np.where(gaps.min(-1) < 0.2, gaps.argmin(-1), -1)
 
-def chip_minimum(chip: Chip, start: Array) -> Array:
-    """The minimum that each start slides to under mirror steps of size 1, which never raise the energy."""
-    return descend(chip, mirror, np.maximum(start, 1e-12), lambda *_: 1.0, 200).beliefs[-1]
+
+@lru_cache(maxsize=64)
+def chip_minima(anchor: tuple[float, ...], gamma: float) -> Array:
+    """The minima [minimum, class], found by sliding from each corner with steps that never raise the energy."""
+    corners = np.eye(len(anchor)) + 1e-9
+    ends = descend(Chip(np.array(anchor), gamma), mirror, corners, lambda *_: 1.0, 400).beliefs[-1]
+    return ends[~np.tril(np.abs(ends[:, None] - ends).max(-1) < 0.02, -1).any(1)]
 
 
 @dataclass(frozen=True)
@@ -196,5 +207,8 @@ CONTRACTION = Experiment(
             {"anchor": (0.1, 0.45, 0.45), "start": (0.2, 0.4, 0.4), "lipschitz": 1, "eta": 1.9, "steps": 40},
         ),
         "unstable": Preset("Step too large", {"eta": 0.7}),
+        "bowl": Preset("Deep bowl", {"mu": 3, "lipschitz": 4}),
+        "saucer": Preset("Shallow saucer", {"mu": 0.2, "lipschitz": 0.3}),
+        "chip": Preset("Potato chip", {"energy": "chip", "eta": 0.5, "start": (0.25, 0.25, 0.5)}),
     },
 )

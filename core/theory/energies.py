@@ -37,6 +37,10 @@ class Quadratic(Energy):
     def curvature(self, belief: Array) -> Array:
         return self.stiffness
 
+    def contraction(self, step_size: float) -> float:
+        """ρ = max |1 − ηh|: the most that a projected step multiplies a Euclidean distance by."""
+        return float(np.abs(1 - step_size * self.stiffness).max())
+
 
 @dataclass(frozen=True)
 class KL(Energy):

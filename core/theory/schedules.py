@@ -31,3 +31,22 @@ def ads(base: float | Array, alpha: Array) -> Array:
 def eta_max(belief: Array) -> Array:
     """The chapter's 2μ/L² from the curvature at one belief: 2 min(p)² / max(p)."""
     return 2 * belief.min(-1) ** 2 / belief.max(-1)
+
+
+def batch_barrier(predictions: Array) -> Array:
+    """α for predictions [..., sample, class], from their mean entropy. As in section 10.6, it is capped."""
+    return barrier(np.maximum(certainty(predictions).mean(-1), 1e-6))
+
+
+def warm_up(progress: float) -> float:
+    """A share of the base step, at a share of the run: rising through the first quarter, then full."""
+    return min(0.05 + 3.8 * progress, 1.0)
+
+
+def cosine(progress: float) -> float:
+    return float(1 + np.cos(np.pi * progress)) / 2
+
+
+def cyclical(progress: float) -> float:
+    """Three triangular cycles between a tenth of the base step and all of it."""
+    return 1 - 0.9 * abs(1 - 2 * (3 * progress % 1))

@@ -3,11 +3,15 @@
 The output at a hop depends only on the hops up to it, so one pass gives the belief at every prefix.
 """
 
+from collections.abc import Callable, Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from .recurrence import Recurrence
+
+Noise = Callable[[Tensor], Tensor]  # random numbers in the shape of a hidden state, to be added to it
 
 
 class FieldEmbedding(nn.Module):
@@ -31,14 +35,18 @@ class GRU(nn.Module):
         self.head = nn.Linear(width, answers)
         self.offset = torch.tensor([0.0, keep_bias, 0.0]).repeat_interleave(width)
 
-    def forward(self, tokens: Tensor) -> Tensor:
+    def states(self, tokens: Tensor, noise: Noise | None = None) -> Tensor:
         drive = self.drive(self.embed(tokens)).permute(1, 2, 0).contiguous()  # [hop, 3 width, chain]
-        states = Recurrence.apply(drive, self.echo.weight, self.echo.bias + self.offset)
-        return self.head(states.permute(2, 0, 1))  # from [chain, hop, width]
+        jolts = noise(drive[:, : self.head.in_features]) if noise else None
+        states = Recurrence.apply(drive, self.echo.weight, self.echo.bias + self.offset, jolts)
+        return states.permute(2, 0, 1)  # [chain, hop, width]
+
+    def forward(self, tokens: Tensor, noise: Noise | None = None) -> Tensor:
+        return self.head(self.states(tokens, noise))
 
 
-class Block(nn.Module):
-    """Causal attention and then an MLP, each added to the stream after a layer norm."""
+class Attention(nn.Module):
+    """Causal self-attention on the normed stream."""
 
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
@@ -46,32 +54,80 @@ class Block(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.qkv = nn.ModuleList(nn.Linear(width, width, bias=False) for _ in range(3))
         self.mix = nn.Linear(width, width)
-        self.mlp = nn.Sequential(
-            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
-        )
 
-    def forward(self, stream: Tensor) -> Tensor:
+    def _project(self, stream: Tensor, last_only: bool = False) -> list[Tensor]:
+        """Queries, keys and values, each [chain, head, hop, head width]."""
         normed = self.norm(stream)
-        # each is [chain, head, hop, head width]
-        query, key, value = (layer(normed).unflatten(-1, (self.heads, -1)).transpose(1, 2) for layer in self.qkv)
-        attended = functional.scaled_dot_product_attention(query, key, value, is_causal=True)
-        stream = stream + self.mix(attended.transpose(1, 2).flatten(2))  # [chain, hop, width]
-        return stream + self.mlp(stream)
+        inputs = normed[:, -1:] if last_only else normed, normed, normed
+        return [f(x).unflatten(-1, (self.heads, -1)).transpose(1, 2) for f, x in zip(self.qkv, inputs, strict=True)]
+
+    def forward(self, stream: Tensor, last_only: bool = False) -> Tensor:
+        query, key, value = self._project(stream, last_only)
+        attended = functional.scaled_dot_product_attention(query, key, value, is_causal=not last_only)
+        return self.mix(attended.transpose(1, 2).flatten(2))  # [chain, hop, width]
+
+    def weights(self, stream: Tensor) -> Tensor:
+        """[chain, head, from, to]: where each position looks. Attending to one-hot values reads them out."""
+        query, key, _ = self._project(stream)
+        one_hot = torch.eye(stream.shape[1]).expand(*key.shape[:2], -1, -1)
+        return functional.scaled_dot_product_attention(query, key, one_hot, is_causal=True)
+
+
+def _mlp(width: int) -> nn.Module:
+    return nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width))
 
 
 class Decoder(nn.Module):
-    """A pre-norm causal transformer. Its positions are sinusoids, so it can read chains of any length."""
+    """A pre-norm causal transformer, as a list of Euler steps h ← h + η v(h): attention, MLP, attention, …
 
-    def __init__(self, vocabulary: int, width: int, answers: int = 2, layers: int = 1, heads: int = 2) -> None:
+    Given a `length` it learns its positions. Otherwise they are sinusoids, and it can read chains of any length.
+    """
+
+    def __init__(
+        self,
+        vocabulary: int,
+        width: int,
+        answers: int = 2,
+        layers: int = 1,
+        heads: int = 2,
+        length: int | None = None,
+        mlp: bool = True,
+    ) -> None:
         super().__init__()
         self.embed = FieldEmbedding(vocabulary, width)
-        self.blocks = nn.Sequential(*(Block(width, heads) for _ in range(layers)))
-        self.head = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, answers))
+        self.positions = FieldEmbedding(length, width) if length else None
         self.frequencies = 2 * torch.logspace(0, -2.5, width // 2)
+        self.velocities = nn.ModuleList()
+        for _ in range(layers):
+            self.velocities.extend([Attention(width, heads), *([_mlp(width)] if mlp else [])])
+        self.head = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, answers))
 
-    def forward(self, tokens: Tensor) -> Tensor:
+    def _embedded(self, tokens: Tensor) -> Tensor:
+        if self.positions:
+            return self.embed(tokens) + self.positions.weight[: tokens.shape[1]]
         angles = torch.arange(tokens.shape[1])[:, None] * self.frequencies  # [hop, width / 2]
-        return self.head(self.blocks(self.embed(tokens) + 0.3 * torch.cat([angles.sin(), angles.cos()], -1)))
+        return self.embed(tokens) + 0.3 * torch.cat([angles.sin(), angles.cos()], -1)
+
+    def streams(
+        self, tokens: Tensor, step_sizes: Sequence[float] = (), noise: Noise | None = None, last_only: bool = False
+    ) -> list[Tensor]:
+        """The stream [chain, hop, width] at the embedding and after each step. Step sizes are 1 unless given.
+
+        With `last_only`, the last layer works on the last hop alone, which is all that the final answer needs.
+        """
+        streams = [self._embedded(tokens)]
+        final_attention = [step for step in self.velocities if isinstance(step, Attention)][-1]
+        for index, velocity in enumerate(self.velocities):
+            stream = streams[-1] + noise(streams[-1]) if noise else streams[-1]
+            narrow = last_only and velocity is final_attention
+            move = velocity(stream, last_only=True) if narrow else velocity(stream)
+            streams.append(
+                (stream[:, -1:] if narrow else stream).add(move, alpha=step_sizes[index] if step_sizes else 1)
+            )
+        return streams
+
+    def forward(self, tokens: Tensor, noise: Noise | None = None, last_only: bool = False) -> Tensor:
+        return self.head(self.streams(tokens, noise=noise, last_only=last_only)[-1])
 
 
 class FeedForward(nn.Module):
@@ -87,9 +143,10 @@ class FeedForward(nn.Module):
         bend = nn.LeakyReLU(0.1)  # plain ReLUs can all die at the first hops, which then never learn
         self.mlp = nn.Sequential(bend, nn.Linear(width, width), bend, nn.Linear(width, answers))
 
-    def forward(self, tokens: Tensor) -> Tensor:
+    def forward(self, tokens: Tensor, noise: Noise | None = None) -> Tensor:
         tokens = tokens[:, : len(self.slots)]
-        return self.mlp(self.embed(tokens + self.slots[: tokens.shape[1]]).cumsum(1))
+        terms = self.embed(tokens + self.slots[: tokens.shape[1]])
+        return self.mlp((terms + noise(terms) if noise else terms).cumsum(1))
 
 
 def initialise(model: nn.Module, generator: torch.Generator, embedding_std: float) -> None:

@@ -16,11 +16,11 @@ class Recurrence(torch.autograd.Function):
     """h' = n + z·(h − n), with r, z = σ(x_rz + (Wh + b)_rz) and n = tanh(x_n + r·(Wh + b)_n), from h = 0.
 
     `drive` is x as [time, 3 width, batch], in torch's gate order r, z, n. States are [time, width, batch].
-    With the batch last, each gate is one contiguous block.
+    With the batch last, each gate is one contiguous block. `jolts`, if any, are added to the states.
     """
 
     @staticmethod
-    def forward(ctx: Any, drive: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    def forward(ctx: Any, drive: Tensor, weight: Tensor, bias: Tensor, jolts: Tensor | None) -> Tensor:
         x, w, b = (tensor.detach().numpy() for tensor in (drive, weight, bias))
         steps, width, batch = len(x), w.shape[1], x.shape[2]
         states = np.zeros((steps + 1, width, batch), x.dtype)
@@ -34,11 +34,13 @@ class Recurrence(torch.autograd.Function):
             rz += 0.5
             np.tanh(x[t, 2 * width :] + rz[:width] * echo[2 * width :], out=n)
             np.add(n, rz[width:] * (states[t] - n), out=states[t + 1])
+            if jolts is not None:
+                states[t + 1] += jolts[t].numpy()
         ctx.memory = w, states[:-1], gates, recalled[:, 2 * width :]
         return torch.from_numpy(states[1:])
 
     @staticmethod
-    def backward(ctx: Any, *outer: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def backward(ctx: Any, *outer: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
         w, before, gates, echo_n = ctx.memory
         r, z, n = np.split(gates, 3, axis=1)
         through_n = (1 - z) * (1 - n * n)
@@ -52,4 +54,4 @@ class Recurrence(torch.autograd.Function):
                 d_states[t - 1] += d_states[t] * z[t] + w.T @ d_echo[t]
         d_weight, d_bias = (d_echo @ before.transpose(0, 2, 1)).sum(0), d_echo.sum(0).sum(1)
         slopes[:, 2] = through_n * d_states  # x_n, unlike (Wh + b)_n, is not scaled by r
-        return torch.from_numpy(d_echo), torch.from_numpy(d_weight), torch.from_numpy(d_bias)
+        return torch.from_numpy(d_echo), torch.from_numpy(d_weight), torch.from_numpy(d_bias), None

@@ -1,11 +1,19 @@
 """What the chapter reports, beside what a run found. Each function returns Markdown."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
+from core.beliefs.statistics import t_test
+from core.experiment import Columns
 from core.memory.hopfield import CHAPTER_QUERIES, HOPFIELD, HopfieldRun
+from core.reasoning.intervene import PRINTED_TESTS, InterveneRun
+from core.reasoning.recorded import RecordedRun
 from core.reasoning.window import MODELS, PRINTED, PRINTED_HOPS, WindowRun
 from core.theory.ads import AdsRun
 from core.theory.contraction import ContractionRun
+from core.theory.optimizers import OPTIMIZERS, RaceRun, over_seeds
+from core.theory.optimizers import PRINTED as PRINTED_LOSSES
 
 from .text import table
 
@@ -78,4 +86,58 @@ def ads(run: AdsRun) -> str:
         table(COLUMNS, rows) + f"\n\n{USE_PRESET} The chapter reads a rising α as growing confidence, "
         "but α rises with entropy, so it means growing doubt. It also calls the schedule guaranteed to converge; "
         "from a uniform belief, the exact rule never moves."
+    )
+
+
+def optimizers(run: RaceRun) -> str:
+    rows = []
+    for name, printed in PRINTED_LOSSES.items():
+        ours = (float(over_seeds(run.curve(name, measure)[-1])[0]) for measure in ("train_loss", "val_loss"))
+        rows.append([OPTIMIZERS[name], *(f"{value:.4f}" for pair in zip(printed, ours, strict=True) for value in pair)])
+    return (
+        table(["", "Last batch, chapter", "This run", "Validation, chapter", "This run"], rows)
+        + f"\n\n{USE_PRESET} The chapter's labels are random, so no model can expect a validation loss below "
+        "ln 8 = 2.079, and its comparison says nothing about generalisation. Its listing has stand-ins for the gradients "
+        "of three attention matrices. We use true ones, which barely moves SGD and ADS; Adam's figure is chaotic."
+    )
+
+
+def t_tests(tests: Iterable[Columns]) -> str:
+    rows = (
+        [
+            MODELS[test["model"]],
+            f"{test['first_hop']} to {test['last_hop']}",
+            *(test[key] for key in ("n", "mean", "sd", "t", "p", "p_holm")),
+        ]
+        for test in tests
+    )
+    return table(["Model", "Broken hops", "Chains n", "Mean effect", "SD", "t", "p", "p, Holm-corrected"], rows)
+
+
+def intervene(run: InterveneRun | RecordedRun) -> str:
+    rows = [
+        [f"{first} to {last}", mean, sd, t, p, t_test(mean, sd, last - first + 1)[1]]
+        for first, last, mean, sd, t, p in PRINTED_TESTS
+    ]
+    return (
+        "The chapter's table, for 64 hops:\n\n"
+        + table(["Broken hops", "Mean effect", "SD", "t", "p", "p if n is the number of hops"], rows)
+        + "\n\nIt states no n, and none fits both t and p of any row. Its largest effect is 0.028; a model that has learned "
+        "the task should lose nearly all its belief at any break. This run, with chains as the unit:\n\n"
+        + t_tests(run.blocks()["tests"])
+    )
+
+
+def recorded(run: RecordedRun) -> str:
+    found, made = run.blocks()["models"][0], run.summary
+    rows = [
+        ["Late belief", "0.35 to 0.75", found["plateau"]],
+        ["Algorithm 1 stops at", 64, found["t_conv"]],
+        ["Held-out accuracy", "not given", found["accuracy"]],
+    ]
+    return (
+        f"{table(COLUMNS, rows)}\n\nAlgorithm 1 cannot return more than 59 on 64 hops. The chapter does not give its MLP's width, "
+        f"its heads or its optimiser; we use 256, four and Adam.\n\n{intervene(run)}\n\n"
+        f"`{made['command']}` makes this recording again; it took {made['seconds'] / 60:.0f} minutes on one core. "
+        "Started with `yonglin`, the first tab also offers it as a live preset."
     )

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from core.experiment import Experiment
+from core.experiment import Experiment, OptionError
 from core.limits import Profile
+from core.memory.pictures import MOST_PICTURES, Thumbnails, thumbnail
 from core.options import Choice, Count, Number, Vector, as_text
 
 from .state import Settings
@@ -31,6 +32,9 @@ def control(
         entered = st.session_state[key]
         on_change(float(f"{entered:.14g}") if isinstance(entered, float) else entered)
 
+    if isinstance(option, Thumbnails):
+        _uploader(settings, name, key)
+        return
     if isinstance(option, Vector):
         value = as_text(_rounded(value)).replace(",", ", ").replace(";", "; ")
     if isinstance(value, str) and not isinstance(option, Choice):
@@ -53,6 +57,31 @@ def control(
         st.text_input(option.label, **common)
 
 
+def _uploader(settings: Settings[Any], name: str, key: str) -> None:
+    """Files become thumbnails in the settings at once. A new key then empties the uploader and frees the files."""
+    option, kept = settings.declaration.options()[name], getattr(settings.params, name)
+    key += str(st.session_state.setdefault("uploads", 0))
+
+    def uploaded() -> None:
+        codes, problems = [], []
+        for file in st.session_state[key]:
+            try:
+                codes.append(thumbnail(file))
+            except ValueError as error:
+                problems.append(f"The file {file.name!r} {error}.")
+        if len(kept) + len(codes) > MOST_PICTURES:
+            problems.append(f"There is room for {MOST_PICTURES} pictures, so the last ones were left out.")
+        if added := codes[: MOST_PICTURES - len(kept)]:
+            newest = len(settings.params.characters) + len(kept) + len(added)
+            settings.change(**{name: (*kept, *added), "cue": newest})
+        settings.notices = problems
+        st.session_state["uploads"] += 1
+
+    st.file_uploader(option.label, ["png", "jpg", "jpeg"], True, key, option.help, uploaded, max_upload_size=25)
+    if kept:
+        st.button("Remove my pictures", on_click=lambda: settings.change(**{name: ()}))
+
+
 def _rounded(value: Any) -> Any:
     return tuple(map(_rounded, value)) if isinstance(value, tuple) else float(f"{value:.4g}")
 
@@ -62,7 +91,7 @@ def _number(option: Number, value: float, marks: Mapping[str, float | None], com
     if Profile.of_server() is Profile.SHARED:
         high = min(high, option.shared_high or high)
     low, high = min(low, value), max(high, value)  # a link may go past the slider's usual range
-    if isinstance(option, Count):
+    if isinstance(option, Count) and (option.step or not option.slider):
         widget: Any = st.slider if option.step else st.number_input
         widget(option.label, int(low), int(high), step=int(option.step or 1), **common)
     elif option.step:
@@ -71,8 +100,11 @@ def _number(option: Number, value: float, marks: Mapping[str, float | None], com
         grid = (
             float(f"{10 ** (k / 20):.2g}") for k in range(round(20 * np.log10(low)), round(20 * np.log10(high)) + 1)
         )
-        stops = sorted({f"{stop:.4g}": stop for stop in (*grid, value)}.values())
-        st.select_slider(option.label, stops, format_func="{:.4g}".format, **common)
+        grid = (round(stop) if isinstance(option, Count) else stop for stop in grid)
+        stops = sorted(
+            {f"{stop:g}": stop for stop in (*grid, value) if option.low <= stop <= max(high, value)}.values()
+        )
+        st.select_slider(option.label, stops, format_func="{:g}".format, **common)
         if marks:
             _ruler(stops, marks)
 
@@ -90,20 +122,29 @@ def _ruler(stops: list[float], marks: Mapping[str, float | None]) -> None:
 
 def presets(settings: Settings[Any], experiment: Experiment[Any, Any]) -> None:
     """One pill for each preset. The one that matches the settings is lit."""
+    if not experiment.presets:
+        return
     key, options = f"{experiment.name}.preset", experiment.params.options()
 
     def matches(name: str) -> bool:
         preset = settings.declaration.model_validate(experiment.settings(name))
         return all(getattr(preset, option) == getattr(settings.params, option) for option in options)
 
+    def is_allowed(name: str) -> bool:
+        try:
+            return bool(experiment.params.parse(experiment.settings(name), Profile.of_server()))
+        except OptionError:
+            return False
+
     current = next(filter(matches, experiment.presets), None)
 
     def changed() -> None:
         view_only = {name: value for name, value in settings.chosen.items() if name not in options}
-        settings.restart({**experiment.settings(st.session_state[key] or current), **view_only})
+        own = {name: value for name, value in settings.chosen.items() if isinstance(options.get(name), Thumbnails)}
+        settings.restart({**experiment.settings(st.session_state[key] or current), **view_only, **own})
 
     st.session_state[key] = current
-    labels = {name: preset.label for name, preset in experiment.presets.items()}
+    labels = {name: preset.label for name, preset in experiment.presets.items() if is_allowed(name)}
     st.pills(
         "Presets",
         labels,

@@ -88,6 +88,8 @@ class Scheduler:
             started = time.monotonic()
             try:
                 job.progress = next(job.stream)
+                if job.progress.done == 1 and job.progress.result is not None:
+                    next(job.stream)  # it has finished, and can let go of its models
             except StopIteration:
                 job.is_over = True
             except Exception as error:  # the visitor is told, and the server carries on

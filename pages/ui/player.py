@@ -22,7 +22,7 @@ def _mark(mark: Mark) -> dict[str, Any]:
         "kind": mark.kind,
         "name": mark.name,
         "look": mark.look,
-        "grow": mark.grow,
+        "grow": mark.grow if isinstance(mark.grow, bool) else mark.grow.tolist(),
         "texts": list(mark.texts),
         "points": mark.fields["x"].shape[1],
         "fields": {name: _packed(values) for name, values in mark.fields.items()},

@@ -15,6 +15,8 @@ from core.beliefs.simplex import Array
 from .theme import GUIDE, Style
 
 Pick = Callable[[float, float, int], dict[str, Any]]  # (x, y, tile) of a click -> the settings that it changes
+Growth = bool | NDArray[np.integer]  # the frame at which each point appears, ascending; True is one a frame
+CROSS = "M-1,-1L1,1M-1,1L1,-1"  # a dot's shape, for a failure
 GHOST = 0.16  # the opacity of a curve's part that the clock has yet to reach
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -35,6 +37,10 @@ class Axis:
     @classmethod
     def probability(cls, title: str) -> "Axis":
         return cls(title, -0.03, 1.04, ticks={0: "0", 0.25: "0.25", 0.5: "0.5", 0.75: "0.75", 1: "1"})
+
+    @classmethod
+    def share(cls, title: str) -> "Axis":
+        return cls(title, -0.03, 1.04, ticks={0: "0%", 0.5: "50%", 1: "100%"})
 
     @classmethod
     def categories(cls, title: str, names: Sequence[str]) -> "Axis":
@@ -96,7 +102,7 @@ class Mark:
     name: str  # what a tooltip calls it; marks without a name have no tooltip
     look: dict[str, Any]
     fields: dict[str, Array]  # each [frame or 1, point]
-    grow: bool = False  # point i appears at frame i
+    grow: Growth = False
     texts: Sequence[str] = ()  # by point
 
 
@@ -134,7 +140,7 @@ class Plot(Panel):
         self.marks.append(Mark(kind, name, look, arrays, **more))
         return self
 
-    def line(self, style: Style, x: ArrayLike, y: ArrayLike, *, opacity: float = 1, grow: bool = False) -> Self:
+    def line(self, style: Style, x: ArrayLike, y: ArrayLike, *, opacity: float = 1, grow: Growth = False) -> Self:
         """A path, broken where a coordinate is NaN."""
         look = {"color": style.color, "width": style.width, "dash": style.dash, "opacity": opacity}
         return self._add("line", style.label, look, {"x": x, "y": y}, grow=grow)
@@ -154,14 +160,14 @@ class Plot(Panel):
         shape: str = "circle",
         hollow: bool = False,
         opacity: float = 1,
-        grow: bool = False,
+        grow: Growth = False,
     ) -> Self:
         fill = "background" if hollow else style.color
         look = {"color": style.color, "fill": fill, "size": size, "shape": shape, "opacity": opacity}
         y = np.where(_inside(self.y, y), y, np.nan)  # dots are not clipped, so those outside are dropped
         return self._add("dot", style.label, look, {"x": np.where(_inside(self.x, x), x, np.nan), "y": y}, grow=grow)
 
-    def band(self, style: Style, x: ArrayLike, low: ArrayLike, high: ArrayLike, *, grow: bool = False) -> Self:
+    def band(self, style: Style, x: ArrayLike, low: ArrayLike, high: ArrayLike, *, grow: Growth = False) -> Self:
         return self._add("band", "", {"color": style.color, "opacity": 0.22}, {"x": x, "y": low, "y2": high}, grow=grow)
 
     def area(self, style: Style, x: ArrayLike, y: ArrayLike, opacity: float) -> Self:
@@ -178,6 +184,14 @@ class Plot(Panel):
 
     def shade(self, style: Style, start: ArrayLike, stop: ArrayLike) -> Self:
         return self.boxes(style.named(""), start, stop, self.y.low, self.y.high, opacity=0.09)
+
+    def heat(self, style: Style, x: ArrayLike, y: ArrayLike, values: Array, cell: tuple[float, float] = (1, 1)) -> Self:
+        """Cells centred on each x and y, as opaque as their values [..., y, x] are large, from 0 to 1."""
+        across, up = (grid.ravel() for grid in np.meshgrid(x, y))
+        corners = {"x": across - cell[0] / 2, "x2": across + cell[0] / 2, "y": up - cell[1] / 2, "y2": up + cell[1] / 2}
+        self._add("rect", style.label, {"color": style.color}, dict(corners))
+        self.marks[-1].fields["opacity"] = np.nan_to_num(values).clip(0, 1).reshape(-1, len(across))
+        return self
 
     def text(
         self,

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from core.limits import use_one_thread
+
 from . import runtime
 
 FOLDER = Path(__file__).resolve().parents[1]
@@ -23,9 +25,16 @@ class Entry(NamedTuple):
 PAGES = {
     "home": Entry("", "Yonglin Explorer", "home"),
     "hopfield": Entry("Memory", "Hopfield retrieval", "blur_on"),
+    "lake": Entry("Memory", "The integral lake", "water"),
     "window": Entry("Reasoning", "The reasoning window", "model_training"),
+    "intervene": Entry("Reasoning", "Breaking a hop", "link_off"),
+    "scratchpad": Entry("Reasoning", "The scratchpad", "edit_note"),
+    "layers": Entry("Reasoning", "Layers as steps", "layers"),
+    "induction": Entry("Reasoning", "Induction heads", "repeat"),
     "contraction": Entry("Theory", "Contraction", "change_history"),
     "ads": Entry("Theory", "Adaptive steps", "footprint"),
+    "optimizers": Entry("Theory", "The optimiser race", "sprint"),
+    "escape": Entry("Theory", "Escaping the prior", "door_open"),
 }
 
 
@@ -47,6 +56,7 @@ def run() -> None:
     current = _navigation()
     st.html(f"<style>{runtime.asset('page.css')}</style>")
     runtime.load_vega()
+    use_one_thread()
     current.run()
     freeze("first page")
 

@@ -12,6 +12,10 @@ class Style(NamedTuple):
     def named(self, label: str) -> "Style":
         return self._replace(label=label)
 
+    def swatch(self, label: str) -> "Style":
+        """How a legend shows an area of this colour."""
+        return Style(label, self.color, (), 12)
+
 
 PRIOR = Style("Prior A", "violet", (7, 4), 2)
 TRUTH = Style("Truth A*", "text", (2, 4), 2)
@@ -29,10 +33,24 @@ MODELS = {
     "decoder": Style("Decoder", "orange", (9, 3)),
     "ffn": Style("Feed-forward", "green", (4, 2)),
 }
+NETWORKS = {
+    "modern": Style("Modern", "blue"),
+    "synchronous": Style("Classical, all at once", "orange", (9, 3)),
+    "asynchronous": Style("Classical, one by one", "green", (4, 2)),
+}
 SCHEDULES = {
     "fixed": Style("Fixed step", "orange"),
     "ads": Style("ADS", "blue"),
     "admissible": Style("Admissible step", "green", (4, 2)),
+    "warm-up": Style("Warm-up", "yellow", (9, 3), 2),
+    "cosine": Style("Cosine", "red", (9, 3, 2, 3), 2),
+    "cyclical": Style("Cyclical", "gray", (), 2),
+}
+OPTIMIZERS = {
+    "sgd": SCHEDULES["fixed"].named("SGD"),
+    "adam": Style("Adam", "green", (9, 3)),
+    "ads": SCHEDULES["ads"],
+    "sgd-matched": Style("SGD at ADS's mean rate", "text", (3, 3), 1.75),
 }
 
 

@@ -48,7 +48,7 @@ def follow(
     their figure freezes, and the job pauses unless someone else is watching it.
     """
     load_torch()
-    key = experiment.name, params
+    key = experiment.compute, params  # views that draw one computation share its job
     cancelled: tuple[Any, int, Progress[Any] | None] | None = st.session_state.get("cancelled")
     if cancelled and cancelled[:2] == (key, settings.take):
         SCHEDULER.leave(viewer())

@@ -1,5 +1,6 @@
 """The anatomy that every page shares: question, presets, controls, figure, verdict, and notes folded beneath."""
 
+import contextlib
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -33,7 +34,9 @@ class View(Generic[P, R]):
     declaration: type[P] | None = None  # the experiment's settings, plus some that change only the figure
     verdict: Callable[[R, Any], str] = lambda result, params: result.verdict
     marks: Callable[[P], Mapping[str, Mapping[str, float | None]]] = lambda params: {}  # option -> label -> value
-    details: Callable[[R], None] | None = None  # drawn under the verdict
+    hidden: Sequence[str] = ()  # options that mean nothing in this view
+    meanwhile: Callable[[Any], Figure] | None = None  # shown while the models that this view needs are training
+    details: Callable[[R], object] | None = None  # drawn under the verdict
     chapter: Callable[[R], str] | None = None  # Markdown: the chapter's numbers beside this run's
 
     @property
@@ -58,7 +61,8 @@ def show(*views: View[Any, Any]) -> None:
     if len(views) == 1:
         _body(view)
     else:
-        tabs = st.tabs([each.tab for each in views], key=_tab_key(views), on_change=state.touch)
+        with st.container(key="tabbed"):
+            tabs = st.tabs([each.tab for each in views], key=_tab_key(views), on_change=state.touch)
         with tabs[views.index(view)]:
             _body(view)
 
@@ -85,7 +89,8 @@ def open_view(views: Sequence[View[Any, Any]]) -> View[Any, Any]:
 
 def _body(view: View[Any, Any]) -> None:
     with st.container(horizontal=True, wrap=False, gap="medium", key="body"):
-        left, right = st.container(width=250, gap="xsmall", key="controls"), st.container(key="figure")
+        left = st.container(width=250, gap="xsmall", key="controls") if view.main else contextlib.nullcontext()
+        right = st.container(key="figure")
     beneath = st.container(gap="xsmall")
     with left:
         main_controls(view)
@@ -148,7 +153,7 @@ def main_controls(view: View[Any, Any]) -> None:
 
 
 def folded_controls(view: View[Any, Any]) -> None:
-    shown_or_unused = view.settings.params.unused().union(view.main)
+    shown_or_unused = view.settings.params.unused().union(view.main, view.hidden)
     if folded := [name for name in view.settings.declaration.options() if name not in shown_or_unused]:
         with st.expander("More settings", key=f"{view.experiment.name}.more"):
             for name in folded:
@@ -167,7 +172,8 @@ def outcome(view: View[Any, Any]) -> Any:
         if result is None:
             st.skeleton(height=400 if is_live else 40)
         else:
-            figure, key = view.figure(result, settings.params), f"{view.experiment.name}.player"
+            figure = view.meanwhile(result) if status and view.meanwhile else view.figure(result, settings.params)
+            key = f"{view.experiment.name}.player"
             player.play(figure, verdict, key, settings.change, settings.take, is_live)
         with st.container(key="verdict"):
             status() if status else st.markdown(plain(verdict))
@@ -181,8 +187,10 @@ def outcome(view: View[Any, Any]) -> Any:
 
 
 @cache
-def _maths(name: str) -> str:
-    return (shell.FOLDER / "maths" / f"{name}.md").read_text(encoding="utf-8")
+def _maths(page: str, name: str) -> str:
+    """A page's maths is one Markdown file, with a heading for each of its experiments."""
+    sections = (shell.FOLDER / "maths" / f"{page}.md").read_text(encoding="utf-8").split("## ")
+    return next(section.removeprefix(name) for section in sections if section.startswith(f"{name}\n"))
 
 
 def notes(view: View[Any, Any], result: Any) -> None:
@@ -194,7 +202,7 @@ def notes(view: View[Any, Any], result: Any) -> None:
 
     with folded("The maths", "function") as section:
         if section.open:
-            st.markdown(_maths(name))
+            st.markdown(_maths(st.session_state["place"][0], name))
     if view.chapter:
         with folded("The chapter beside this run", "menu_book") as section:
             if section.open:

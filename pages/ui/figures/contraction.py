@@ -2,12 +2,16 @@ from typing import Annotated
 
 import numpy as np
 
+from core.beliefs.simplex import Array
 from core.options import Choice
-from core.theory.contraction import ContractionParams, ContractionRun
+from core.theory.contraction import ContractionParams, ContractionRun, chip_minima
+from core.theory.energies import Chip
+from core.theory.pair import PairParams, PairRun
 
-from ..plot import Axis, Figure, Plot, count
-from ..theme import BELIEF, CHAPTER, FAILURE, GUIDE, PRIOR, PROVED
-from .triangle import belief_at, mesh, place, terrain, triangle
+from ..plot import CROSS, Axis, Figure, Plot, count
+from ..theme import BELIEF, CHAPTER, FAILURE, GUIDE, INK, PRIOR, PROVED, Style, nth
+from .contours import region, terrain
+from .triangle import belief_at, mark_anchor, mesh, place, triangle, walk
 
 
 class ContractionControls(ContractionParams):
@@ -24,28 +28,38 @@ def step_marks(params: ContractionParams) -> dict[str, dict[str, float | None]]:
     return {"eta": {"The chapter's 2μ/L² is": claimed, "The real limit is": real}}
 
 
-def _on_triangle(run: ContractionRun, params: ContractionControls) -> Plot:
-    title = f"Energy contours (click to move the {params.click})"
+def _ground(params: ContractionControls) -> Plot:
+    """The triangle with the energy's contours, the anchor, and the chip's basins."""
+    energy, grid = params.terrain(), mesh(48)
+    title = f"{'Basins' if isinstance(energy, Chip) else 'Energy contours'} (click to move the {params.click})"
     plot = triangle(title, span=5, pick=lambda x, y, tile: {params.click: belief_at(x, y)})
-    grid = mesh(56)
-    terrain(plot, *place(grid), params.terrain().value(grid))
-    x, y = place(run.path.beliefs)
-    plot.dots(PRIOR, *place(params.anchor), size=190, shape="diamond", hollow=True)
-    plot.text(PRIOR, *place(params.anchor), "Anchor A", dy=20)
-    plot.dots(BELIEF.named("Start"), x[0], y[0], hollow=True).text(BELIEF, x[0], y[0], "Start", "right", -9)
-    plot.dots(BELIEF.named(""), x, y, size=8, grow=True).trace(BELIEF._replace(width=2), x, y)
-    if run.path.crash is not None:
-        plot.dots(FAILURE.named("Infinite gradient"), x[run.path.crash], y[run.path.crash], size=170, shape="cross")
+    if isinstance(energy, Chip):
+        basins = params.basins(grid)
+        for index, minimum in enumerate(chip_minima(params.anchor, params.gamma)):
+            style = nth(index + 1, "A minimum")
+            region(plot, style, *place(grid), basins == index)
+            plot.dots(style, *place(minimum), size=110, shape="triangle-down")
+    terrain(plot, *place(grid), energy.value(grid), 0 if isinstance(energy, Chip) else 0.05)
+    mark_anchor(plot, params.anchor)
     return plot
 
 
-def _as_bars(run: ContractionRun) -> Plot:
-    classes = np.arange(run.params.classes)
+def _beliefs(params: ContractionControls, paths: dict[Style, Array]) -> Plot:
+    """Paths [step, class] on the triangle, or as bars where there is none."""
+    lasting = {style: path[~np.isnan(path[:, 0])] for style, path in paths.items()}
+    if params.classes == 3:
+        plot = _ground(params)
+        for style, path in lasting.items():
+            walk(plot, style, path)
+            if len(path) <= params.steps:
+                plot.dots(FAILURE.named("Infinite gradient"), *place(path[-1]), size=170, shape=CROSS)
+        return plot
+    classes, width = np.arange(params.classes), 0.7 / len(paths)
     answers = Axis.categories("Answer", [str(index + 1) for index in classes])
-    plot = Plot("The belief, answer by answer", answers, Axis.probability("Probability"), span=5)
-    beliefs = run.path.beliefs if run.path.crash is None else run.path.beliefs[: run.path.crash + 1]
-    ends = (classes[:, None] + [-0.46, 0.46, np.nan]).ravel()
-    return plot.bars(BELIEF, classes, beliefs).line(PRIOR, ends, np.repeat(run.params.anchor, 3))
+    plot = Plot("Beliefs, with the anchor dashed", answers, Axis.probability("Probability"), span=5)
+    for index, (style, path) in enumerate(lasting.items()):
+        plot.bars(style, classes - 0.35 + (index + 0.5) * width, path, width)
+    return plot.line(PRIOR, (classes[:, None] + [-0.46, 0.46, np.nan]).ravel(), np.repeat(params.anchor, 3))
 
 
 def _distance(run: ContractionRun) -> Plot:
@@ -63,12 +77,42 @@ def _distance(run: ContractionRun) -> Plot:
             plot.text(style, x, params.epsilon, f"{words}{step}", align, dy=dy)
     plot.line(PROVED, steps, run.proved.values).line(CHAPTER, steps, run.chapter.values).trace(BELIEF, steps, run.kl)
     crossed = run.crossings.astype(int)
-    return plot.dots(FAILURE.named("Above the chapter's bound"), crossed, run.kl[crossed], shape="cross", size=80)
+    return plot.dots(FAILURE.named("Above the chapter's bound"), crossed, run.kl[crossed], shape=CROSS, size=80)
 
 
 def descent(run: ContractionRun, params: ContractionControls) -> Figure:
     bounds = [style for style, bound in ((PROVED, run.proved), (CHAPTER, run.chapter)) if np.isfinite(bound.values[0])]
-    picture, legend = (
-        (_on_triangle(run, params), []) if params.classes == 3 else (_as_bars(run), [PRIOR.named("Anchor A")])
+    panels = [_beliefs(params, {BELIEF: run.path.beliefs}), _distance(run)]
+    return Figure(panels, count("Step", params.steps), [BELIEF, *bounds])
+
+
+class PairControls(PairParams, ContractionControls):
+    click: Annotated[
+        str,
+        Choice(
+            "A click moves the",
+            "Click the triangle to place it.",
+            {"start": "Start", "other": "Other", "anchor": "Anchor"},
+        ),
+    ] = "other"
+
+
+def pair(run: PairRun, params: PairControls) -> Figure:
+    steps, clock = np.arange(params.steps + 1), Axis.steps("Step", params.steps)
+    starts = {BELIEF.named("Belief p"): run.beliefs[:, 0], nth(1, "Belief q"): run.beliefs[:, 1]}
+    picture = _beliefs(params, starts)
+    picture.rows, plots = 2, []
+    for title, name, values in (("Euclidean distance", "‖p − q‖", run.euclidean), ("KL divergence", "KL(p‖q)", run.kl)):
+        plot = Plot(title, clock, Axis.around(name, 0, 1.3 * values), span=7).trace(
+            INK._replace(label=title, width=2.5), steps, values
+        )
+        rises = run.rises(values).astype(int)
+        plots.append(
+            plot.dots(FAILURE.named("It grew"), rises, values[rises].clip(max=plot.y.high), shape=CROSS, size=90)
+        )
+        if np.isinf(values).any():
+            plot.text(FAILURE, np.isinf(values).argmax(), plot.y.high, "∞", "left", 10, 6)
+    plots[0].line(PROVED, steps, run.bound)
+    return Figure(
+        [picture, *plots], count("Step", params.steps), [*starts, *[PROVED] * int(np.isfinite(run.bound[0]))], (1, 1)
     )
-    return Figure([picture, _distance(run)], count("Step", params.steps), [BELIEF, *legend, *bounds])

@@ -3,11 +3,12 @@ from typing import Annotated, Any
 import numpy as np
 
 from core.beliefs.simplex import Array
+from core.memory.classical import ClassicalRun
 from core.memory.hopfield import HopfieldParams, HopfieldRun
 from core.options import Choice
 
 from ..plot import Axis, Figure, Pictures, Plot, count
-from ..theme import BELIEF, GUIDE, nth
+from ..theme import BELIEF, GUIDE, NETWORKS, nth
 
 
 class HopfieldControls(HopfieldParams):
@@ -20,8 +21,9 @@ class HopfieldControls(HopfieldParams):
 
 
 def tiles(params: HopfieldParams, frames: Array) -> Array:
-    """Patterns [frame, tile, entry] as pixels, scaled so that the memories' strongest entry is full ink."""
-    return frames.reshape(*frames.shape[:2], *params.shape) / (np.abs(params.memories()).max() or 1)
+    """Patterns [frame, tile, entry] as pixels, scaled so that the strongest entry given is full ink."""
+    strongest = np.abs(params.patterns).max() if params.patterns else 1
+    return frames.reshape(*frames.shape[:2], *params.shape) / (strongest or 1)
 
 
 def cue_panel(params: HopfieldParams, span: int) -> Pictures:
@@ -70,3 +72,21 @@ def retrieval(run: HopfieldRun, params: HopfieldControls) -> Figure:
     state = Pictures(title, tiles(params, shown.states[:, None]), span=3)
     panels = [cue_panel(params, 3), state, memories_panel(params, 6), curves, attention]
     return Figure(panels, clock, rows=(1, 1.05), seconds=6 if by_beta else 4)
+
+
+def classical(run: ClassicalRun, params: HopfieldControls) -> Figure:
+    steps, clock = np.arange(params.steps + 1), Axis.steps("Step", params.steps)
+    name = params.names[run.target]
+    agreement = Plot(f"Agreement with memory {name}", clock, Axis.share("Pixels right"))
+    energies = {network: run.energy(network) for network in list(NETWORKS)[1:]}
+    scale = 1000 if np.abs(list(energies.values())).max() > 5000 else 1
+    axis = Axis.around("Energy" + " (1000s)" * (scale > 1), np.array(list(energies.values())) / scale)
+    energy = Plot("The classical energy", clock, axis)
+    pictures = []
+    for network, style in NETWORKS.items():
+        pictures.append(Pictures(style.label, tiles(params, run.states[network][:, None]), span=3))
+        agreement.trace(style, steps, run.agreement(network))
+        if network in energies:
+            energy.trace(style, steps, energies[network] / scale)
+    panels = [cue_panel(params, 3), *pictures, agreement, energy]
+    return Figure(panels, count("Step", params.steps), list(NETWORKS.values()), (1, 1.1), seconds=4)

@@ -3,9 +3,12 @@ from typing import Annotated
 
 import numpy as np
 
-from core.beliefs.analysis import QUIET_KL, Analysis
+from core.beliefs.analysis import QUIET_KL, Analysis, Regime
 from core.beliefs.simplex import Array
 from core.options import Choice
+from core.reasoning.prior_sweep import SweepParams, SweepRun
+from core.reasoning.recorded import RecordedParams, RecordedRun
+from core.reasoning.tasks import TASKS
 from core.reasoning.window import PRINTED, PRINTED_HOPS, Reading, WindowParams, WindowRun
 
 from ..plot import Axis, Figure, Plot, count
@@ -79,7 +82,7 @@ def beliefs(run: WindowRun, params: WindowControls) -> Figure:
     hop_axis, kl_axis = Axis.steps("Hop", params.test_hops), Axis("KL (nats)", KL_FLOOR / 2, 10, True, KL_TICKS)
     to_prior = Plot("Distance from the prior", hop_axis, kl_axis, span=4).level(GUIDE, QUIET_KL, "ε")
     moves = Plot("Change between hops", hop_axis, kl_axis, span=4).level(GUIDE, QUIET_KL, "ε")
-    right = Axis("Share right", 0, 1.05, ticks={0: "0%", 0.5: "50%", 1: "100%"})
+    right = Axis.share("Share right")
     accuracy = Plot("Held-out accuracy, last hop", Axis.steps("Training step", params.steps), right, span=4)
 
     panels = []
@@ -92,6 +95,53 @@ def beliefs(run: WindowRun, params: WindowControls) -> Figure:
 
     legend = [TRUTH.named("Truth A* (and exact Bayes)"), PRIOR] if params.task == "parity" else [TRUTH, PRIOR, BAYES]
     legend += [PRINTED_STYLE] * _is_printed(params) + [MODELS[model] for model in params.models]
-    legend.append(QUIET._replace(label="Window", width=12))
+    legend.append(QUIET.swatch("Window"))
     clock = count("Hop", params.test_hops) if by_hop else [f"Training step {step}" for step in steps]
     return Figure([*panels, to_prior, moves, accuracy], clock, legend, rows=(1.55, 1), seconds=4)
+
+
+def training(run: WindowRun) -> Figure:
+    return beliefs(run, WindowControls(**{name: getattr(run.params, name) for name in WindowParams.options()}))
+
+
+def sweep(run: SweepRun, params: SweepParams) -> Figure:
+    diagonal = PRIOR.named("The formula: plateau = prior")
+    plateaus = Plot(
+        "One dot for each trained model", Axis("Prior in training", 0, 1), Axis.probability("Plateau of P(yes)"), span=7
+    )
+    plateaus.level(TRUTH, 1).line(diagonal, [0, 1], [0, 1])
+    newest = Plot(
+        ["The newest run"] + [f"The newest run: prior {trial.prior:.2g}" for trial in run.trials],
+        Axis.steps("Hop", params.hops),
+        Axis.probability(f"P(yes) when {TASKS[params.task].condition}"),
+        span=5,
+    )
+    priors, arrival = np.array([trial.prior for trial in run.trials]), np.arange(len(run.trials)) + 1
+    newest.line(PRIOR, [0, params.hops], np.append(np.nan, priors)[:, None])
+    for (model, style), shape in zip(MODELS.items(), ("circle", "square", "triangle-up"), strict=True):
+        found = [trial.found[model] for trial in run.trials]
+        for hollow in (False, True):
+            levels = [each.plateau if (each.regime == Regime.NEVER_LEARNED) == hollow else np.nan for each in found]
+            plateaus.dots(style, priors, levels, size=90, shape=shape, hollow=hollow, opacity=0.75, grow=arrival)
+        newest.line(
+            style, np.arange(params.hops + 1), [np.full(params.hops + 1, np.nan), *(each.belief for each in found)]
+        )
+    legend = [TRUTH, diagonal, *MODELS.values(), QUIET._replace(label="Hollow: never learned", width=0)]
+    return Figure([plateaus, newest], count("Run", len(run.trials)), legend, seconds=4)
+
+
+def recorded(run: RecordedRun, params: RecordedParams) -> Figure:
+    tables, style = run.tables, MODELS["decoder"]
+    belief, effects, hops = tables["belief"], tables["effects"], Axis.steps("Hop", 64)
+    curve = Plot("Belief along intact chains, with the middle 80% of them", hops, Axis.probability("P(yes)"))
+    curve.band(style, belief["hop"], belief["low"], belief["high"]).level(TRUTH, 1).level(PRIOR, 0.52)
+    curve.line(BAYES, belief["hop"], belief["bayes"]).trace(style, belief["hop"], belief["p_yes"])
+    described = CHAPTER.named("What the chapter reports")
+    curve.dots(described, [10, 15, 25], 0.925, shape="diamond").line(
+        described, [40, 64, 64, 40, 40], [0.35, 0.35, 0.75, 0.75, 0.35]
+    )
+    axis = Axis.around("Effect on the last answer", effects["noise"], -effects["noise"], effects["effect"])
+    bars = Plot("Breaking each hop, against the noise level", Axis.steps("Broken hop", 65), axis)
+    bars.band(QUIET, effects["hop"], -effects["noise"], effects["noise"]).bars(style, effects["hop"], effects["effect"])
+    bars.dots(described, 42, 0.028, shape="diamond")
+    return Figure([curve, bars], count("Hop", 64), [style, TRUTH, PRIOR, BAYES, described, QUIET.swatch("Noise")])

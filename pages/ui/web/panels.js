@@ -30,7 +30,9 @@ function markRows(mark, id, theme) {
     mark,
     rows: [],
     advance(frame, change) {
-      const source = Math.min(frame, frames - 1), wanted = mark.grow ? Math.min(frame + 1, mark.points) : mark.points;
+      const source = Math.min(frame, frames - 1);
+      const due = mark.grow === true ? frame + 1 : mark.grow ? mark.grow.findLastIndex((at) => at <= frame) + 1 : Infinity;
+      const wanted = Math.min(due, mark.points);
       const gone = this.rows.splice(source === held ? wanted : 0), added = [];
       for (let point = this.rows.length; point < wanted; point++) added.push(row(source, point));
       this.rows = this.rows.concat(added);
@@ -71,10 +73,11 @@ async function plotPanel(body, first, theme, host) {
     let nearest = null, reach = 30;
     for (const { mark, rows } of marks.filter(({ mark }) => mark.name)) {
       for (const row of rows) {
-        const centre = mark.kind === "rect" ? (row.x + row.x2) / 2 : row.x, top = toY(row.y);
+        const isCell = "opacity" in mark.fields, level = isCell ? (row.y + row.y2) / 2 : row.y;
+        const centre = mark.kind === "rect" ? (row.x + row.x2) / 2 : row.x, top = toY(level);
         const distance = Math.hypot(toX(centre) - x, top - y);
         if (row.x !== null && row.y !== null && top >= -1 && top <= height + 1 && distance < reach) {
-          [nearest, reach] = [{ name: mark.name, x: centre, y: row.y }, distance];
+          [nearest, reach] = [{ name: mark.name + (isCell ? `: ${row.opacity.toFixed(2)}` : ""), x: centre, y: level }, distance];
         }
       }
     }
@@ -92,7 +95,7 @@ async function plotPanel(body, first, theme, host) {
     const wanted = JSON.stringify([width, height, panel.aspect, longest]);
     if (wanted === size || !width) return;
     size = wanted;
-    padding = panel.axes ? { left: 4.4 * em, right: 0.9 * em, top: 6, bottom: 2.75 * em } : { left: 0, right: 0, top: 0, bottom: 0 };
+    padding = panel.axes ? { left: 4.4 * em, right: 0.9 * em, top: 6, bottom: 2.75 * em } : { left: 0, right: 0, top: panel.aspect ? em : 0, bottom: panel.aspect ? em : 0 };
     let w = width - padding.left - padding.right, h = height - padding.top - padding.bottom;
     if (panel.aspect) {
       const fitted = Math.min(w, h * panel.aspect);
@@ -163,12 +166,9 @@ function picturePanel(body, first, theme, host) {
     draw(frame) {
       fit();
       const start = Math.min(frame * count * area, pixels.length - count * area);
-      tiles.forEach(({ context }, tile) => {
+      tiles.forEach(({ context }, tile) => { // black ink on paper in either theme, so that no photo is a negative
         for (let i = 0; i < area; i++) image.data[4 * i + 3] = pixels[start + tile * area + i];
-        context.globalCompositeOperation = "source-in"; // ink wherever the pixels are opaque
         context.putImageData(image, 0, 0);
-        context.fillStyle = theme.color("text");
-        context.fillRect(0, 0, columns, rows);
       });
     },
     dispose() {},

@@ -12,8 +12,8 @@ function drawLegend(legend, styles, theme) {
   legend.replaceChildren();
   for (const { label, color, dash, width } of styles) {
     const item = element("span", legend), swatch = width > 8 ? 0.25 : 1;
-    item.innerHTML = '<svg aria-hidden="true" viewBox="0 0 28 12"><path d="M0 6H28"/></svg>';
-    Object.assign(item.querySelector("path").style,
+    if (width) item.innerHTML = '<svg aria-hidden="true" viewBox="0 0 28 12"><path d="M0 6H28"/></svg>';
+    Object.assign(item.querySelector("path")?.style ?? {},
       { stroke: theme.color(color), strokeWidth: width, strokeDasharray: dash.join(" "), opacity: swatch });
     item.append(label);
   }
@@ -67,7 +67,8 @@ function createPlayer(root) {
       resizes.observe(cells[index].body);
     }
     const cell = cells[index], { frame, body } = cell, identity = JSON.stringify([panel.spec, panel.shape?.slice(1), theme]);
-    const phone = panel.shape?.[1] === 1 ? "small" : panel.aspect || figure.rows.length <= panel.rows ? "tall" : "";
+    const isStrip = panel.axes === false && !panel.aspect, isTall = panel.aspect || figure.rows.length <= panel.rows;
+    const phone = panel.shape?.[1] === 1 ? "small" : isStrip ? "strip" : isTall ? "tall" : "";
     frame.className = `cell ${phone} ${panel.pick ? "pick" : ""}`;
     frame.style.cssText = `--span: ${panel.span}; --rows: ${panel.rows}`;
     const axes = panel.axes ? ` ${panel.signals.yTitle} against ${panel.signals.xTitle}.` : "";

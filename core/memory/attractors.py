@@ -1,0 +1,192 @@
+"""Where retrieval can come to rest: as basins in a plane, and as fixed points against β."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, Any
+
+import numpy as np
+
+from ..beliefs.fixed_points import FixedPoints, births, fixed_points
+from ..beliefs.simplex import Array
+from ..experiment import Columns, Experiment, OptionError, Params, Preset, Result
+from ..limits import Profile
+from ..options import Count, Matrix, Number, Vector
+from .hopfield import CHAPTER_PATTERNS, Sharpness
+from .retrieval import Retrieval, energy, iterate, retrieve, single_attractor_beta
+
+Rows = tuple[tuple[float, ...], ...]
+REACH = 2.0  # the plane runs this far from the origin
+
+
+def _several(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _distinct(states: Array) -> Array:
+    """Twin patterns give different weights for one state."""
+    return states[~np.tril(np.abs(states[:, None] - states).max(-1) < 1e-4, -1).any(1)]
+
+
+class LandscapeParams(Params):
+    patterns: Annotated[Rows, Matrix("Memories", "Points x,y joined by semicolons.", -REACH, REACH, 2, 7)] = (
+        (1.2, 0.5),
+        (0.5, 1.2),
+        (-1.1, 0.7),
+        (-0.7, -1.1),
+        (0.9, -0.95),
+    )
+    query: Annotated[tuple[float, ...], Vector("Query", "Where it starts. Click to move it.", -REACH, REACH, 2)] = (
+        -1.8,
+        -0.35,
+    )
+    beta: Annotated[float, Number("Sharpness β", "Low values merge the wells.", 1e-6, 1e6, slider=(0.1, 100))] = 4.0
+    steps: Annotated[int, Count("Steps", "How often retrieval is repeated.", 1, 200, step=1, slider=(1, 40))] = 12
+
+    def check(self, profile: Profile) -> None:
+        super().check(profile)
+        for name, point in (("patterns", self.patterns[0] if self.patterns else ()), ("query", self.query)):
+            if len(point) != 2:
+                raise OptionError(name, f"needs two numbers for a point, x and y; got {len(point)}")
+
+
+@dataclass(frozen=True)
+class Landscape:
+    grid: Array  # [row, column, x or y]
+    energy: Array
+    attractors: Array  # [attractor, x or y]
+    basin: Array  # [row, column], the attractor that each point is nearest to after 40 steps
+
+
+@lru_cache(maxsize=16)
+def survey(rows: Rows, beta: float) -> Landscape:
+    patterns = np.array(rows)
+    grid = np.stack(np.meshgrid(*[np.linspace(-REACH, REACH, 64)] * 2), axis=-1)
+    (found,) = fixed_points(patterns @ patterns.T, np.array([beta]))
+    ends: Array = grid.reshape(-1, 2)
+    for _ in range(40):
+        ends, before = retrieve(patterns, ends, beta), ends
+        if np.abs(ends - before).max() < 1e-3:
+            break
+    attractors = _distinct(found.attractors @ patterns) if len(found.attractors) else ends[:1]
+    basin = np.linalg.norm(ends[:, None] - attractors, axis=-1).argmin(1)
+    return Landscape(grid, energy(patterns, grid, beta), attractors, basin.reshape(grid.shape[:2]))
+
+
+@dataclass(frozen=True)
+class LandscapeRun(Result):
+    params: LandscapeParams
+    land: Landscape
+    path: Retrieval
+
+    @property
+    def verdict(self) -> str:
+        (x, y), weights = self.path.states[-1], self.path.weights[-1]
+        best = int(weights.argmax())
+        return (
+            f"At β = {self.params.beta:g}, {len(weights)} memories make {_several(len(self.land.attractors), 'well')}. "
+            f"The query gets to ({x:.2f}, {y:.2f}), where memory {chr(ord('a') + best)} has {weights[best]:.0%} of the attention."
+        )
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return {"state": self.path.states[-1], "attractors": len(self.land.attractors)}
+
+    def blocks(self) -> dict[str, list[Columns]]:
+        (x, y), wells = self.path.states.T, self.land.attractors
+        shares = np.bincount(self.land.basin.ravel().astype(int), minlength=len(wells)) / self.land.basin.size
+        return {
+            "steps": [{"step": np.arange(len(x)), "x": x, "y": y, "energy": self.path.energy}],
+            "attractors": [{"x": wells[:, 0], "y": wells[:, 1], "basin_share": shares}],
+        }
+
+
+def drop(params: LandscapeParams) -> LandscapeRun:
+    path = iterate(np.array(params.patterns), np.array(params.query), params.beta, params.steps)
+    return LandscapeRun(params, survey(params.patterns, params.beta), path)
+
+
+LANDSCAPE = Experiment(
+    "landscape",
+    "Which memory does a query fall into?",
+    LandscapeParams,
+    drop,
+    {
+        "near": Preset("Near memories merge"),
+        "sharp": Preset("A well for each", {"beta": 16}),
+        "soft": Preset("One well for all", {"beta": 0.5}),
+    },
+)
+
+
+class BranchParams(Params):
+    patterns: Annotated[Rows, Matrix("Patterns", "Rows joined by semicolons.", -1e3, 1e3, 64, 6)] = CHAPTER_PATTERNS
+    beta: Sharpness = 2.0
+
+    def check(self, profile: Profile) -> None:
+        super().check(profile)
+        if not self.patterns or np.ptp(self.patterns, axis=0).max() < 1e-3:
+            raise OptionError("patterns", "needs at least two rows that differ, or there is one fixed point at every β")
+
+
+@dataclass(frozen=True)
+class Branches:
+    betas: Array
+    found: list[FixedPoints]
+    births: list[tuple[float, Array]]
+
+
+@lru_cache(maxsize=16)
+def follow_branches(rows: Rows) -> Branches:
+    patterns = np.array(rows, float)
+    betas, coupling = single_attractor_beta(patterns) * np.geomspace(0.25, 25, 90), patterns @ patterns.T
+    found = fixed_points(coupling, betas)
+    return Branches(betas, found, births(coupling, betas, found))
+
+
+@dataclass(frozen=True)
+class BranchRun(Result):
+    params: BranchParams
+    branches: Branches
+    here: FixedPoints
+
+    @property
+    def safe_beta(self) -> float:
+        return single_attractor_beta(np.array(self.params.patterns))
+
+    @property
+    def verdict(self) -> str:
+        stable, later = len(self.here.attractors), " and ".join(f"{beta:.4g}" for beta, _ in self.branches.births)
+        return (
+            f"Below β = {self.safe_beta:.3g} one attractor is guaranteed. "
+            + (f"More appear at β = {later}. " if later else "No more appear in this range. ")
+            + f"At β = {self.params.beta:g} the search finds {_several(stable, 'attractor')} "
+            f"and {_several(len(self.here.slopes) - stable, 'unstable point')}."
+        )
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        folds = [beta for beta, _ in self.branches.births]
+        return {"single_attractor_beta": self.safe_beta, "fold_betas": folds, "attractors": len(self.here.attractors)}
+
+    def blocks(self) -> dict[str, list[Columns]]:
+        def block(beta: float, points: FixedPoints) -> Columns:
+            weights = {f"w{index}": column for index, column in enumerate(points.weights.T)}
+            return {"beta": beta, "stable": points.slopes < 1, "gain": points.slopes, **weights}
+
+        sweep = list(map(block, self.branches.betas, self.branches.found))
+        return {"points": [block(self.params.beta, self.here)], "sweep": sweep}
+
+
+def branch(params: BranchParams) -> BranchRun:
+    patterns = np.array(params.patterns, float)
+    (here,) = fixed_points(patterns @ patterns.T, np.array([params.beta]))
+    return BranchRun(params, follow_branches(params.patterns), here)
+
+
+FIXED_POINTS = Experiment(
+    "fixed-points",
+    "When does every cue end at the same point?",
+    BranchParams,
+    branch,
+    {"chapter": Preset("As in the chapter"), "single": Preset("Where the claim holds", {"beta": 0.1})},
+)

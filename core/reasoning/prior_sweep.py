@@ -1,0 +1,111 @@
+"""The formula's direct test: change the prior, train again, and see whether the plateau follows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from ..beliefs.analysis import Analysis, Regime, analyse
+from ..beliefs.simplex import yes_no
+from ..beliefs.trajectory import Trajectory
+from ..experiment import Columns, Experiment, OptionError, Params, Preset, Progress, Result
+from ..limits import RUN_LOCALLY, Profile
+from ..options import Choice, Count, Seed
+from .tasks import TASKS
+from .window import MODELS, SUBJECTS
+
+SHARED_HOPS = 110_000  # runs × steps × hops
+
+
+class SweepParams(Params):
+    task: Annotated[
+        str,
+        Choice("Task", "What the models learn.", {name: TASKS[name].label for name in ("parity", "relay", "clues")}),
+    ] = "parity"
+    priors: Annotated[int, Count("Priors", "How many to try, evenly spaced from 0.2 to 0.8.", 2, 13, step=1)] = 4
+    seeds: Annotated[int, Count("Seeds", "Runs at each prior.", 1, 20, step=1, slider=(1, 8))] = 2
+    hops: Annotated[int, Count("Hops", "The length of a chain.", 4, 128, step=1, slider=(4, 64), shared_high=64)] = 14
+    steps: Annotated[int, Count("Training steps", "For each model.", 10, 10_000, step=10, slider=(10, 1000))] = 100
+    seed: Seed = 0
+
+    def check(self, profile: Profile) -> None:
+        super().check(profile)
+        most = SHARED_HOPS // (self.priors * self.seeds * max(self.hops, 14))
+        if profile is Profile.SHARED and self.steps > most:
+            raise OptionError("steps", f"is limited to {most} for this many runs. {RUN_LOCALLY}")
+
+
+@dataclass(frozen=True)
+class Trial:
+    prior: float
+    seed: int
+    found: dict[str, Analysis]
+
+
+@dataclass(frozen=True)
+class SweepRun(Result):
+    trials: tuple[Trial, ...]
+
+    @property
+    def verdict(self) -> str:
+        return " ".join(f"{SUBJECTS[model]} {self._story(model)}." for model in MODELS)
+
+    def _story(self, model: str) -> str:
+        learned = [
+            (trial.prior, trial.found[model])
+            for trial in self.trials
+            if trial.found[model].regime != Regime.NEVER_LEARNED
+        ]
+        if not learned:
+            return "never learned, so it is no evidence"
+        held = sum(found.regime == Regime.HOLDS_TRUTH for _, found in learned)
+        runs = f"{len(learned)} runs" + " that learned" * (len(learned) < len(self.trials))
+        if 2 * held > len(learned):
+            return f"holds the truth in {held} of {runs}"
+        return f"ends {np.mean([abs(found.plateau - prior) for prior, found in learned]):.2f} from the prior, on average over {runs}"
+
+    def blocks(self) -> dict[str, list[Columns]]:
+        return {
+            "runs": [
+                {"model": model, "prior": trial.prior, "seed": trial.seed, "plateau": found.plateau}
+                | {"window": max(found.window, default=0), "regime": str(found.regime)}
+                for trial in self.trials
+                for model, found in trial.found.items()
+            ]
+        }
+
+
+def compute(params: SweepParams) -> Iterator[Progress[SweepRun]]:
+    from ..training.learner import lockstep
+    from ..training.probes import beliefs
+    from .recipes import learner
+
+    priors = np.tile(np.linspace(0.2, 0.8, params.priors).round(6), params.seeds).tolist()
+    run = SweepRun(())
+    yield Progress(0.0, run)
+    for index, prior in enumerate(priors):
+        task, seed = TASKS[params.task](prior, params.hops), params.seed * 1000 + index  # no two runs share one
+        learners = {model: learner(model, task, params.hops, 32, params.steps, seed) for model in MODELS}
+        for done, _ in lockstep(learners, lambda pupil: None, 1):
+            yield Progress((index + 0.99 * done) / len(priors), run)
+        chains = task.draw(np.random.default_rng([seed, 1]), 512, params.hops)
+        found = {
+            model: analyse(Trajectory(beliefs(pupil.network, chains.tokens), yes_no(prior), chains.truth))
+            for model, pupil in learners.items()
+        }
+        run = SweepRun((*run.trials, Trial(prior, seed, found)))
+    yield Progress(1.0, run)
+
+
+PRIOR_SWEEP = Experiment(
+    "prior-sweep",
+    "Change the prior: does the plateau follow?",
+    SweepParams,
+    compute,
+    {
+        "quick": Preset("A quick sweep"),
+        "fine": Preset("A finer one", {"priors": 7, "seeds": 3, "hops": 20, "steps": 250}),
+        "relay": Preset("Where falling is right", {"task": "relay", "hops": 40, "steps": 120, "seeds": 1}),
+    },
+)

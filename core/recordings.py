@@ -1,0 +1,50 @@
+"""Runs that take minutes or a download. They ship as JSON, and `yonglin record NAME` makes one again."""
+
+import json
+import platform
+import time
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from . import catalog, report
+from .experiment import Experiment, Params, Result
+from .reasoning.window import CHAPTER_64
+
+FOLDER = Path(__file__).with_name("recorded")
+
+# A recording's name -> its runs in order: (a label, the experiment, its settings, the tables to keep).
+SCRIPTS: dict[str, list[tuple[str, str, Mapping[str, Any], tuple[str, ...]]]] = {
+    "chapter-64": [
+        ("window", "window", CHAPTER_64, ("belief", "models", "training")),
+        ("intervene", "intervene", {**CHAPTER_64, "chains": 256}, ("effects", "tests")),
+    ],
+}
+
+
+def record(name: str, finish: Callable[[Experiment[Any, Any], Params], Result], folder: Path = FOLDER) -> Path:
+    runs, started = {}, time.monotonic()
+    for label, experiment_name, settings, kept in SCRIPTS[name]:
+        experiment = catalog.experiment(experiment_name)
+        params = experiment.params.parse(settings)
+        result = finish(experiment, params)
+        document = report.document(experiment_name, params, result)
+        runs[label] = {
+            **document,
+            "verdict": result.verdict,
+            "tables": {title: document["tables"][title] for title in kept},
+        }
+    about = {
+        "command": f"yonglin record {name}",
+        "seconds": round(time.monotonic() - started),
+        "processor": platform.machine(),
+    }
+    path = folder / f"{name}.json"
+    path.write_text(report.strict_json({**about, "runs": runs}), encoding="utf-8")
+    return path
+
+
+@cache
+def load(name: str) -> dict[str, Any]:
+    return json.loads((FOLDER / f"{name}.json").read_text(encoding="utf-8"))

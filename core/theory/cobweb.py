@@ -1,0 +1,67 @@
+"""The simplest contraction, x ← ax + b. (the derivation's section 2)"""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+
+from ..beliefs.simplex import Array
+from ..experiment import Columns, Experiment, Params, Preset, Result
+from ..options import Count, Number
+
+
+class CobwebParams(Params):
+    a: Annotated[float, Number("Slope a", "It contracts when this lies between −1 and 1.", -2, 2, step=0.05)] = 0.7
+    b: Annotated[float, Number("Offset b", "Added at each step.", -5, 5, step=0.1)] = 0.6
+    start: Annotated[float, Number("Start", "x at step 0.", -10, 10, step=0.1)] = 8.0
+    steps: Annotated[int, Count("Steps", "How many steps to take.", 0, 500, step=1, slider=(1, 60))] = 15
+
+
+@dataclass(frozen=True)
+class CobwebRun(Result):
+    params: CobwebParams
+    path: Array
+
+    @property
+    def fixed_point(self) -> float | None:
+        return None if self.params.a == 1 else self.params.b / (1 - self.params.a)
+
+    @property
+    def verdict(self) -> str:
+        a, rest, end = (
+            abs(self.params.a),
+            self.fixed_point,
+            f"After {self.params.steps} steps, x = {self.path[-1]:.4g}.",
+        )
+        if rest is None:
+            return f"With a = 1 each step just adds b, so nothing draws x to one point. {end}"
+        kind = "a contraction" if a < 1 else "no contraction"
+        return f"Each step multiplies the distance to the fixed point {rest:.4g} by {a:g}: {kind}. {end}"
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return {"fixed_point": self.fixed_point}
+
+    def blocks(self) -> dict[str, list[Columns]]:
+        return {"steps": [{"step": np.arange(len(self.path)), "x": self.path}]}
+
+
+def compute(params: CobwebParams) -> CobwebRun:
+    path = [params.start]
+    for _ in range(params.steps):
+        path.append(params.a * path[-1] + params.b)
+    return CobwebRun(params, np.array(path))
+
+
+COBWEB = Experiment(
+    "cobweb",
+    "What is a contraction?",
+    CobwebParams,
+    compute,
+    {
+        "stairs": Preset("A staircase"),
+        "spiral": Preset("A spiral", {"a": -0.8}),
+        "escape": Preset("No contraction", {"a": -1.15, "start": 1.2}),
+        "chapter": Preset("As in the chapter", {"a": 0.9, "b": 0.2, "start": 5, "steps": 10}),
+    },
+)

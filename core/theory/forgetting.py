@@ -1,0 +1,58 @@
+"""Evidence against forgetting: when the rise and fall appears, and when it does not."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..beliefs.analysis import NEAR_PRIOR
+from ..beliefs.simplex import Array
+from ..experiment import Columns, Experiment, Preset
+from ..home import ForgettingRun, HomeParams, forgetful_bayes
+
+SHAPES = ("never rises", "rises and falls back", "stays up")
+FORGETTINGS, STRENGTHS = np.linspace(0, 1, 101), np.linspace(0, 2, 41)
+
+
+class ForgettingParams(HomeParams):
+    """The home page's reasoner, with settings of its own."""
+
+
+def shape(prior: float, beliefs: Array) -> NDArray[np.int64]:
+    """An index into SHAPES for each curve [step, ...]."""
+    return (beliefs.max(0) - prior > NEAR_PRIOR).astype(np.int64) + (beliefs[-1] - prior > NEAR_PRIOR)
+
+
+@dataclass(frozen=True)
+class ShapeRun(ForgettingRun):
+    shapes: NDArray[np.int64]  # [strength, forgetting]
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return super().summary | {"shape": SHAPES[shape(self.params.prior, self.belief)]}
+
+    def blocks(self) -> dict[str, list[Columns]]:
+        forgetting, strength = (grid.ravel() for grid in np.meshgrid(FORGETTINGS, STRENGTHS))
+        cells = {"forgetting": forgetting, "evidence": strength, "shape": np.array(SHAPES)[self.shapes.ravel()]}
+        return super().blocks() | {"map": [cells]}
+
+
+def compute(params: ForgettingParams) -> ShapeRun:
+    belief = forgetful_bayes(params.prior, params.forgetting, params.clue_at() * params.evidence)
+    grid = forgetful_bayes(params.prior, FORGETTINGS, params.clue_at()[:, None, None] * STRENGTHS[:, None])
+    return ShapeRun(params, belief, shape(params.prior, grid))
+
+
+FORGETTING = Experiment(
+    "forgetting",
+    "When does the rise and fall appear?",
+    ForgettingParams,
+    compute,
+    {
+        "chapter": Preset("Like the chapter's table", {"prior": 0.5, "evidence": 0.5, "steps": 32}),
+        "forgetful": Preset("It forgets"),
+        "perfect-memory": Preset("It never forgets", {"forgetting": 0}),
+        "lasting": Preset("The clues never stop", {"clues": 50}),
+    },
+)

@@ -1,0 +1,86 @@
+"""The race of step-size schedules over many random problems, so that one lucky seed proves nothing."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from ..beliefs.simplex import Array, kl
+from ..experiment import Columns, Experiment, OptionError, Preset, Result
+from ..limits import RUN_LOCALLY, Profile
+from ..options import Count, Seed
+from .ads import SCHEDULES, RaceParams, random_problem
+from .settings import Steps
+
+MOST_WORK = {Profile.SHARED: 400_000, Profile.LOCAL: 4_000_000}  # starts × steps × classes
+
+
+class StartsParams(RaceParams):
+    starts: Annotated[
+        int, Count("Problems", "Each has its own random anchor and start.", 10, 2000, step=10, slider=(10, 300))
+    ] = 100
+    steps: Steps = 150
+    seed: Seed = 0
+
+    def check(self, profile: Profile) -> None:
+        super().check(profile)
+        if self.steps > (most := MOST_WORK[profile] // (self.starts * self.classes)):
+            advice = RUN_LOCALLY if profile is Profile.SHARED else "Use fewer starts."
+            raise OptionError("steps", f"is limited to {most} for this many problems. {advice}")
+
+
+@dataclass(frozen=True)
+class StartsRun(Result):
+    params: StartsParams
+    arrived: Array  # [step, schedule], the share of problems that stay within ε from this step on
+    crashed: Array  # [step, schedule], the share that have met an infinite gradient
+    median: Array  # [step, schedule], KL, counting a crash as infinite
+
+    @property
+    def verdict(self) -> str:
+        arrived, crashed = (dict(zip(SCHEDULES, shares[-1], strict=True)) for shares in (self.arrived, self.crashed))
+        best = max(arrived, key=arrived.__getitem__)
+        leader = (
+            ""
+            if arrived[best] <= max(arrived["ads"], arrived["fixed"])
+            else f" {SCHEDULES[best]} does best, with {arrived[best]:.0%}."
+        )
+        return (
+            f"In {self.params.steps} steps the fixed step solves {arrived['fixed']:.0%} of {self.params.starts} problems "
+            f"and crashes into the edge on {crashed['fixed']:.0%}. ADS solves {arrived['ads']:.0%} and crashes on {crashed['ads']:.0%}.{leader}"
+        )
+
+    def blocks(self) -> dict[str, list[Columns]]:
+        step = np.arange(len(self.arrived))
+        return {
+            "steps": [
+                {"schedule": name, "step": step, "arrived": arrived, "crashed": crashed, "median_kl": median}
+                for name, arrived, crashed, median in zip(
+                    SCHEDULES, self.arrived.T, self.crashed.T, self.median.T, strict=True
+                )
+            ]
+        }
+
+
+def compute(params: StartsParams) -> StartsRun:
+    problems = np.array([random_problem(params.seed + index, params.classes) for index in range(params.starts)])
+    anchors = problems[:, 0]
+    distance = np.array([kl(beliefs, anchors) for beliefs in params.race(anchors, problems[:, 1]).beliefs])
+    settled = np.logical_and.accumulate((distance < params.epsilon)[::-1])[::-1]
+    crashed = np.isnan(distance)
+    return StartsRun(
+        params, settled.mean(-1), crashed.mean(-1), np.median(np.where(crashed, np.inf, distance), axis=-1)
+    )
+
+
+STARTS = Experiment(
+    "starts",
+    "Was the chapter's seed a lucky one?",
+    StartsParams,
+    compute,
+    {
+        "chapter": Preset("The chapter's step"),
+        "guarded": Preset("With its guards", {"logarithms": "guarded"}),
+        "small": Preset("A third of that step", {"eta": 0.027}),
+    },
+)

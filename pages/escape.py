@@ -1,0 +1,43 @@
+import streamlit as st
+
+from core.theory.escape import ESCAPE, WAYS_OUT
+from core.theory.forgetting import FORGETTING
+from pages.ui.figures import escape
+from pages.ui.view import View, show
+
+ANALOGY = """
+**The chapter's comparison with Gödel is an analogy.** Nothing in it can be run, and no theorem carries across.
+
+| | Gödel's incompleteness | This page |
+|---|---|---|
+| The system | Axioms and rules of proof | An energy and a step |
+| What it can do | Prove statements | Lower its energy |
+| What it cannot do | Prove its own consistency | Tell whether its resting point is true |
+| Why not | Self-reference | The truth is not among its inputs |
+| What helps | A stronger system | Evidence from outside |
+"""
+
+show(
+    View(
+        ESCAPE,
+        escape.verifiers,
+        tab="Two verifiers",
+        lead="Two checks watch one descent. One asks whether the reasoning has settled; the other, whether the answer is right.",
+        main=["truth", "eta", "epsilon"],
+        details=lambda run: st.markdown(ANALOGY),
+    ),
+    View(
+        WAYS_OUT,
+        escape.ways_out,
+        tab="Three ways out",
+        lead="The chapter names three escapes from the prior. Only those that bring in news of the truth can work.",
+        main=["shift", "eta", "weight", "form"],
+    ),
+    View(
+        FORGETTING,
+        escape.forgetting,
+        tab="Evidence and forgetting",
+        lead="The rise needs evidence that outpaces forgetting. The fall needs forgetting, and an end to the evidence.",
+        main=["forgetting", "evidence", "clues", "prior", "steps"],
+    ),
+)

@@ -1,0 +1,56 @@
+import streamlit as st
+
+from core.reasoning.intervene import EFFECTS, INTERVENE, InterveneRun
+from core.reasoning.perturb import PERTURB
+from pages.ui import chapter
+from pages.ui.figures.intervene import InterveneControls, disturbed, effect_map, one_break
+from pages.ui.figures.window import training
+from pages.ui.view import View, show
+
+UNDECIDED = (
+    "**What this can decide:** whether a model still listens to its chain. **What it cannot:** which of the chapter's two "
+    "explanations is right. A failed self-check and an attractor both predict that the end point stays, and so does a model "
+    "that just ignores its input past its window. On parity, shuffling all the hops does not change the last answer."
+)
+
+
+def tests(run: InterveneRun) -> None:
+    st.caption(f"{run.task.question} {run.task.caveat}")
+    st.markdown(
+        f"**Paired t-tests** of the effect on the last answer. Each chain is one sample.\n\n{chapter.t_tests(run.tests())}"
+    )
+
+
+show(
+    View(
+        INTERVENE,
+        one_break,
+        declaration=InterveneControls,
+        meanwhile=training,
+        tab="Break one hop",
+        lead="Give a model the same chain twice, once with one hop falsified. If it reasons through that hop, its beliefs part.",
+        main=["task", "prior", "steps", "broken"],
+        details=tests,
+        chapter=chapter.intervene,
+    ),
+    View(
+        EFFECTS,
+        effect_map,
+        declaration=InterveneControls,
+        meanwhile=training,
+        tab="The map",
+        lead="A break can only reach later answers. A model that keeps track fills that whole triangle; a window is a corner of it.",
+        main=["task", "prior", "hops", "steps"],
+        hidden=["broken"],
+        verdict=lambda run, params: run.reach,
+    ),
+    View(
+        PERTURB,
+        disturbed,
+        meanwhile=training,
+        tab="Disturb the chain",
+        lead="The chapter leaves this open. Each curve is scored against the undisturbed chain's answer.",
+        main=["task", "prior", "misreport", "noise"],
+        details=lambda run: st.markdown(UNDECIDED),
+    ),
+)

@@ -1,0 +1,20 @@
+from core.memory.lake import DILUTION, LAKE
+from pages.ui.figures.lake import dilution, fishing
+from pages.ui.view import View, show
+
+show(
+    View(
+        LAKE,
+        fishing,
+        tab="The lake",
+        lead="One stored item matches the query and says yes. Every later one is random, and each takes a little attention.",
+        main=["dimension", "prior", "beta", "items"],
+    ),
+    View(
+        DILUTION,
+        dilution,
+        tab="A diluted query",
+        lead="The query starts as one of the chapter's three patterns, and each later item mixes noise into it.",
+        main=["noise", "beta", "items"],
+    ),
+)

@@ -1,0 +1,25 @@
+from core.reasoning.layers import LAYERS, TWO_DYNAMICS
+from pages.ui.figures.layers import LayersControls, passage, two_dynamics
+from pages.ui.view import View, show
+
+show(
+    View(
+        LAYERS,
+        passage,
+        declaration=LayersControls,
+        tab="The forward pass",
+        lead="Each half-layer adds a step to the hidden state. Read through the output head, the state is a belief about three cups.",
+        main=["model", "eta", "hop", "layers", "game"],
+        verdict=lambda run, params: run.story(params.model),
+    ),
+    View(
+        TWO_DYNAMICS,
+        two_dynamics,
+        declaration=LayersControls,
+        tab="Two dynamics",
+        lead="Training changes the weights, and so the path. A forward pass changes no weight: it only follows the path.",
+        main=["hop", "layers", "game", "steps"],
+        hidden=["model", "eta"],
+        verdict=lambda run, params: run.training_verdict,
+    ),
+)

@@ -1,0 +1,55 @@
+import numpy as np
+
+from core.theory.optimizers import CHANCE_LOSS, PRINTED, RATES, RaceParams, RaceRun, RatesParams, RatesRun, over_seeds
+
+from ..plot import CROSS, Axis, Figure, Plot
+from ..theme import FAILURE, GUIDE, OPTIMIZERS, QUIET
+
+LOSS_TICKS = {0.01: "0.01", 0.1: "0.1", 1: "1", 10: "10"}
+
+
+def race(run: RaceRun, params: RaceParams) -> Figure:
+    steps, clock = params.checkpoints(), Axis.steps("Training step", params.steps)
+    # The axes are fixed before the race starts, so that they stay still while it runs.
+    low = {"random": 1.5, "last": 0.4, "needle": 0.005}[params.task]
+    held_out = Axis("Loss", low, 15, True, {0.5: "0.5", 2: "2", 5: "5", 10: "10"} if low > 0.1 else LOSS_TICKS)
+    plots = {
+        "train_loss": Plot("Training loss", clock, Axis("Loss", 0.005, 15, True, LOSS_TICKS)),
+        "val_loss": Plot("Validation loss", clock, held_out).level(
+            GUIDE, CHANCE_LOSS, "chance", below=params.task == "random"
+        ),
+        "rate": Plot("Effective rate", clock, Axis("Rate", 0, 7.5 * params.rate)),
+        "alpha": Plot("Barrier (high means unsure)", clock, Axis("Barrier α", 0, 7)),
+    }
+    for name in run.history:
+        for measure, plot in plots.items():
+            mean, least, most = over_seeds(run.curve(name, measure))
+            x = steps[: len(mean)]
+            if name in PRINTED:
+                plot.band(OPTIMIZERS[name], x, least, most, grow=True)
+            plot.line(OPTIMIZERS[name], x, mean, grow=True)
+    frames = [f"Step {step}" for step in steps[: len(run.history["sgd"])]]
+    return Figure(list(plots.values()), frames, [*OPTIMIZERS.values(), QUIET.swatch("All seeds")], (1.15, 1), seconds=4)
+
+
+def rates(run: RatesRun, params: RatesParams) -> Figure:
+    axis = Axis("Learning rate", RATES[0] / 1.3, RATES[-1] * 1.3, log=True)
+    loss = Plot("Validation loss", axis, Axis("Loss", 0.002, 40, True, LOSS_TICKS)).level(
+        GUIDE, CHANCE_LOSS, "chance", left=True
+    )
+    accuracy = Plot("Validation accuracy", axis, Axis.share("Share right")).level(GUIDE, 1 / 8, "chance")
+    for row, (name, best) in enumerate(run.best().items()):
+        style = OPTIMIZERS[name]
+        for plot, measure in ((loss, "val_loss"), (accuracy, "val_accuracy")):
+            values = np.array([found[measure][row] for found in run.history.values()])  # [checkpoint, rate, seed]
+            mean, least, most = over_seeds(values)
+            plot.band(style, RATES, least, most).line(style, RATES, mean).dots(style, RATES, mean, size=12)
+            chosen = np.append(np.full(len(mean) - 1, np.nan), mean[-1, best])[:, None]
+            plot.dots(style.named(f"{style.label} at its best"), RATES[best], chosen, size=150, hollow=True)
+        blown = np.where(np.isnan(values).any(-1), 0.02 + 0.04 * row, np.nan)
+        accuracy.dots(style.named(f"{style.label} blew up"), RATES, blown, shape=CROSS, size=60)
+    legend = [
+        *(OPTIMIZERS[name] for name in PRINTED),
+        FAILURE._replace(label="Ring: its best rate. Cross: a seed blew up.", width=0),
+    ]
+    return Figure([loss, accuracy], [f"Step {step}" for step in run.history], legend, seconds=4)
