@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test test-downloads lint bench
 
 run: .venv/installed
 	$(BIN)/yonglin
 
 test: lint
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --ignore tests/downloads
+
+test-downloads: .venv/installed-dev
+	$(BIN)/python -m pip install -e ".[llm]"
+	$(BIN)/pytest tests/downloads
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

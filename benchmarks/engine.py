@@ -14,7 +14,7 @@ from core.theory.optimizers import OPTIMIZERS_RACE
 from core.training import tiny_gpt
 from core.training.models import Decoder, initialise
 from core.training.probes import beliefs
-from core.training.trainer import generator
+from core.training.trainer import generator, pin_to_one_thread
 
 from .browser import Row
 
@@ -49,6 +49,7 @@ def recurrence() -> Iterator[Row]:
 
 
 def prefixes() -> Iterator[Row]:
+    pin_to_one_thread()
     task = Chapter(0.52, 64)
     network, tokens = (
         Decoder(task.vocabulary, 128, layers=3, heads=4),

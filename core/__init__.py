@@ -1,1 +1,41 @@
-"""The engine. It never imports Streamlit or Altair, and loads torch only to train."""
+"""The engine. It never imports Streamlit or Altair, and loads torch only to train.
+
+Installed, this is `yonglin.core`. Its public names are `run`, `analyse` and `ADS`.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from .beliefs.analysis import Analysis
+    from .experiment import Result
+
+
+def run(name: str, preset: str | None = None, **settings: Any) -> "Result":
+    """Run an experiment. The result has a `verdict`, a `summary` and pandas `tables`. Bad settings raise ValueError."""
+    from .catalog import experiment
+
+    return experiment(name).run(preset, **settings)
+
+
+def analyse(
+    beliefs: "ArrayLike", prior: "ArrayLike | None" = None, truth: "ArrayLike | None" = None, answer: int = 1
+) -> "Analysis":
+    """Measure P(yes) by [step] or [chain, step], or whole beliefs [chain, step, answer]. NaN pads a short chain.
+
+    `prior` is P(yes), or one share for each answer. `truth` is the right answer's index, where 1 is yes: one for
+    all, by [chain], or by [chain, step]. The curves and the plateau follow `answer`.
+    """
+    from .beliefs import analysis
+    from .beliefs.trajectory import Trajectory
+
+    return analysis.analyse(Trajectory.of(beliefs, prior, truth), answer)
+
+
+def __getattr__(name: str) -> Any:
+    if name == "ADS":
+        from .training.ads import ADS
+
+        return ADS
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -39,6 +39,11 @@ MODULES = {
     "escape": "theory.escape",
     "ways-out": "theory.escape",
     "forgetting": "theory.forgetting",
+    "traces": "evidence.traces",
+    "llm": "evidence.llm",
+    "llm-reasoning": "evidence.llm",
+    "llm-layers": "evidence.llm",
+    "claims": "evidence.claims",
 }
 
 

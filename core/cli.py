@@ -4,7 +4,7 @@ import os
 import runpy
 import socket
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ import click
 
 from . import catalog
 from .experiment import Experiment, OptionError, Params, Result
-from .limits import PROFILE_VARIABLE, Profile, use_one_thread
+from .limits import MOST_FILE_BYTES, PROFILE_VARIABLE, Profile, use_one_thread
 
 APP = Path(__file__).resolve().parents[1] / "app.py"
 
@@ -28,6 +28,7 @@ def yonglin(context: click.Context, share: bool, port: int | None, no_browser: b
         return
     os.environ[PROFILE_VARIABLE] = Profile.SHARED if share else Profile.LOCAL
     sys.argv = ["streamlit", "run", str(APP), "--server.address", "0.0.0.0" if share else "127.0.0.1"]
+    sys.argv += [] if share else ["--server.maxUploadSize", str(MOST_FILE_BYTES[Profile.LOCAL] // 10**6)]
     sys.argv += ["--server.port", str(port)] if port else []
     sys.argv += ["--server.headless", "true"] if no_browser else []
     if share:
@@ -48,38 +49,99 @@ def list_experiments(as_json: bool) -> None:
         click.echo("\n\n".join(map(report.listing, experiments)))
 
 
-class RunGroup(click.Group):
+Build = Callable[[Experiment[Any, Any]], click.Command]
+PRESET = click.option("--preset", help="Start from a preset. yonglin list names them.")
+JSON = click.option("--json", "as_json", is_flag=True, help="Print the whole result as JSON, and nothing else.")
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+def _with_options(command: click.Command, experiment: Experiment[Any, Any], but: str = "") -> click.Command:
+    from .report import flag
+
+    command.help = command.short_help = experiment.question
+    command.params += [
+        click.Option([flag(name), name], metavar="VALUE", help=f"{option.help} Accepts {option.accepts}.")
+        for name, option in experiment.params.options().items()
+        if name != but
+    ]
+    return command
+
+
+def _run_command(experiment: Experiment[Any, Any]) -> click.Command:
+    @click.command()
+    @PRESET
+    @JSON
+    @click.option("--out", type=FOLDER, help="Write JSON and CSV files here.")
+    def command(preset: str | None, as_json: bool, out: Path | None, **options: str | None) -> None:
+        from . import report
+
+        params = experiment.params.parse(_settings(experiment, preset, options))
+        if out:
+            out.mkdir(parents=True, exist_ok=True)  # before the work, so that a bad folder loses none
+        result = _finish(experiment, params)
+        if out:
+            report.save(out, experiment.name, params, result)
+        click.echo(report.as_json(experiment.name, params, result) if as_json else report.as_lines(result))
+
+    return command
+
+
+def _sweep_command(experiment: Experiment[Any, Any]) -> click.Command:
+    @click.command()
+    @PRESET
+    @click.option(
+        "--vary", multiple=True, required=True, metavar="OPTION=a,b,c", help="An axis of the grid. Also 0..9."
+    )
+    @click.option("--jobs", type=click.IntRange(1, 256), help="Runs at once. Default: one for each core.")
+    @click.option("--out", type=FOLDER, required=True, help="Write here, and resume from what is here.")
+    def command(preset: str | None, vary: tuple[str, ...], jobs: int | None, out: Path, **options: str | None) -> None:
+        from .sweep import axes, sweep
+
+        varied = {
+            name: [_settings(experiment, None, {name: text})[name] for text in texts]
+            for name, texts in axes(experiment, vary).items()
+        }
+        runs, new = sweep(experiment.name, _settings(experiment, preset, options), varied, out, jobs or -1)
+        click.echo(f"{runs} runs, {new} of them new. The tables are in {out}.")
+
+    return command
+
+
+class ExperimentGroup(click.Group):
     """One subcommand for each experiment, made from its declaration."""
+
+    def __init__(self, name: str, build: Build, help: str) -> None:
+        super().__init__(name, help=help)
+        self.build = build
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(catalog.MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        from . import report
-
         experiment = catalog.experiment(cmd_name)
-
-        @click.command(cmd_name, help=experiment.question, short_help=experiment.question)
-        @click.option("--preset", help=f"Start from one of: {', '.join(experiment.presets)}.")
-        @click.option("--json", "as_json", is_flag=True, help="Print the whole result as JSON, and nothing else.")
-        @click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Write JSON and CSV files here.")
-        def command(preset: str | None, as_json: bool, out: Path | None, **options: str | None) -> None:
-            params = experiment.params.parse(_settings(experiment, preset, options))
-            if out:
-                out.mkdir(parents=True, exist_ok=True)  # before the work, so that a bad folder loses none
-            result = _finish(experiment, params)
-            if out:
-                report.save(out, experiment.name, params, result)
-            click.echo(report.as_json(experiment.name, params, result) if as_json else report.as_lines(result))
-
-        command.params += [
-            click.Option([report.flag(name), name], metavar="VALUE", help=f"{option.help} Accepts {option.accepts}.")
-            for name, option in experiment.params.options().items()
-        ]
-        return command
+        return _with_options(self.build(experiment), experiment)
 
 
-yonglin.add_command(RunGroup("run", help="Run one experiment. See yonglin run NAME --help for its options."))
+yonglin.add_command(
+    ExperimentGroup("run", _run_command, "Run one experiment. For its options: yonglin run NAME --help")
+)
+yonglin.add_command(ExperimentGroup("sweep", _sweep_command, "Run an experiment over a grid of options, on all cores."))
+
+
+def _shortcut(name: str, experiment_name: str, help: str, argument: str = "") -> None:
+    """A command of its own for one experiment. The experiment loads only when the command is used."""
+
+    @yonglin.command(name, help=help, add_help_option=False, context_settings={"ignore_unknown_options": True})
+    @click.argument("words", nargs=-1, type=click.UNPROCESSED)
+    def shortcut(words: tuple[str, ...]) -> None:
+        experiment = catalog.experiment(experiment_name)
+        command = _with_options(_run_command(experiment), experiment, but=argument)
+        command.params += [click.Argument([argument])] if argument else []
+        command.main(words, f"yonglin {name}", standalone_mode=False)
+
+
+_shortcut("analyze", "traces", "Analyse a file of your own model's beliefs.", "file")
+_shortcut("claims", "claims", "Test the chapter's claims.")
 
 
 @yonglin.command()
@@ -126,7 +188,7 @@ def main() -> None:
         yonglin.main(prog_name="yonglin", standalone_mode=False)
         return
     except OptionError as error:
-        name = error.option if error.option == "experiment" else "--" + error.option.replace("_", "-")
+        name = error.option if error.option in ("experiment", "file") else "--" + error.option.replace("_", "-")
         message = f"{name} {error.problem}"
     except click.ClickException as error:
         message = error.format_message()

@@ -6,8 +6,10 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, cast
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from .limits import RUN_LOCALLY, Profile
@@ -23,6 +25,16 @@ class OptionError(ValueError):
     def __init__(self, option: str, problem: str) -> None:
         super().__init__(f"{option} {problem}")
         self.option, self.problem = option, problem
+
+    def __reduce__(self) -> tuple[Any, ...]:  # so that a sweep's worker can raise it in the parent
+        return OptionError, (self.option, self.problem)
+
+
+class FileError(OptionError):
+    """A file that cannot be read for certain."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__("file", problem)
 
 
 class Params(BaseModel):
@@ -57,9 +69,17 @@ class Params(BaseModel):
         """The values of the options that another declaration shares with this one."""
         return declaration.__name__, *(getattr(self, name) for name in declaration.options())
 
+    def narrowed(self, declaration: "type[P]") -> "P":
+        """These settings, less any that a subclass has added to a declaration."""
+        return cast(P, declaration.model_construct(**{name: getattr(self, name) for name in declaration.options()}))
+
     def unused(self) -> set[str]:
         """The options that have no effect at these settings, which a page hides."""
         return set()
+
+    def suggestions(self, name: str) -> list[str] | None:
+        """The values that a page should offer for a text option, if there is such a list."""
+        return None
 
     def check(self, profile: Profile) -> None:
         """Raise `OptionError` past the profile's limits. Subclasses add the rules that span options."""
@@ -88,18 +108,43 @@ class Result(ABC):
     def blocks(self) -> Mapping[str, list[Columns]]:
         """Each table, as blocks of rows."""
 
+    def reading(self) -> list[str]:
+        """Lines for a terminal, where the result is better read than skimmed as tables."""
+        return []
+
+    def attachments(self) -> Mapping[str, Callable[[], str]]:
+        """Files to export beside the tables, by name. They are large, so each is made on demand."""
+        return {}
+
+    def columns(self, table: str) -> dict[str, NDArray[Any]]:
+        """One table, as an array for each column."""
+        blocks = self.blocks()[table]
+        filled = [np.broadcast_arrays(*map(np.atleast_1d, block.values())) for block in blocks]
+        return {name: np.concatenate(parts) for name, parts in zip(blocks[0], zip(*filled, strict=True), strict=True)}
+
     @property
     def tables(self) -> "dict[str, pd.DataFrame]":
-        import pandas as pd  # a third of a second that drawing a page does not need
+        import pandas as pd  # a third of a second that pages and JSON do not need
 
-        def frame(block: Columns) -> pd.DataFrame:
-            one_row = not any(pd.api.types.is_list_like(values) for values in block.values())
-            return pd.DataFrame(dict(block), index=[0] if one_row else None)
+        return {name: pd.DataFrame(self.columns(name)).infer_objects() for name in self.blocks()}
 
-        return {
-            name: pd.concat(map(frame, blocks), ignore_index=True).infer_objects()
-            for name, blocks in self.blocks().items()
-        }
+
+class Tabled(Result):
+    """A result that is nothing but its tables, as one read from a recording is."""
+
+    def __init__(self, verdict: str, summary: dict[str, Any], blocks: Mapping[str, list[Columns]]) -> None:
+        self._verdict, self._summary, self._blocks = verdict, summary, blocks
+
+    @property
+    def verdict(self) -> str:
+        return self._verdict
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return self._summary
+
+    def blocks(self) -> Mapping[str, list[Columns]]:
+        return self._blocks
 
 
 P = TypeVar("P", bound=Params)

@@ -18,6 +18,9 @@ class Profile(StrEnum):
         return cls.LOCAL if os.environ.get(PROFILE_VARIABLE) == cls.LOCAL else cls.SHARED
 
 
+MOST_FILE_BYTES = {Profile.SHARED: 5 * 10**6, Profile.LOCAL: 200 * 10**6}
+
+
 @cache
 def use_one_thread() -> None:
     """For the app and the command: NumPy's threads gain little here, and stall for seconds when a core is busy."""

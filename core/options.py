@@ -4,11 +4,14 @@ An option is the metadata of a `Params` field. It validates the field, says in w
 and holds what a slider, a link and a command-line flag need to know.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, GetCoreSchemaHandler
+
+from .limits import MOST_FILE_BYTES, Profile
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,11 @@ class Text(Option):
 
 
 @dataclass(frozen=True)
+class Paragraph(Text):
+    """Text of several lines."""
+
+
+@dataclass(frozen=True)
 class Vector(Option):
     """Numbers joined by commas. Empty text is the empty vector, which stands for "not given"."""
 
@@ -141,6 +149,46 @@ class Matrix(Vector):
         if len(vector) > self.most_rows or len(lengths) > 1 or 0 in lengths:
             raise ValueError
         return vector
+
+
+class Upload:
+    """A user's file. What is worked out from it is kept on it, and so lives no longer and travels no farther."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        self.name, self.data = name, data
+        self.limit = MOST_FILE_BYTES[Profile.LOCAL]  # in bytes; the limits on what it unpacks to follow from this
+        self.memo: dict[str, Any] = {}
+
+    def __str__(self) -> str:
+        return self.name
+
+    def remember(self, slot: str, key: Any, work: Callable[[], Any]) -> Any:
+        if slot not in self.memo or self.memo[slot][0] != key:
+            self.memo[slot] = key, work()
+        return self.memo[slot][1]
+
+
+@dataclass(frozen=True)
+class File(Option):
+    """An `Upload` or a `Path`, and never text, so it cannot come from a link."""
+
+    @property
+    def accepts(self) -> str:
+        return "a file"
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> Any:
+        return handler.generate_schema(Annotated[Any, AfterValidator(self._opened)])
+
+    def _opened(self, file: Any) -> Upload | None:
+        if isinstance(file, Path):
+            with file.open("rb") as stream:
+                return Upload(file.name, stream.read(MOST_FILE_BYTES[Profile.LOCAL] + 1))
+        if file is not None and not isinstance(file, Upload):
+            raise ValueError
+        return file
+
+    def from_command_line(self, text: str) -> Any:
+        return Path(text)
 
 
 Seed = Annotated[int, Count("Seed", "The same seed always gives the same numbers.", 0, 2**32 - 1)]

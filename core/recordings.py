@@ -20,6 +20,15 @@ SCRIPTS: dict[str, list[tuple[str, str, Mapping[str, Any], tuple[str, ...]]]] = 
         ("window", "window", CHAPTER_64, ("belief", "models", "training")),
         ("intervene", "intervene", {**CHAPTER_64, "chains": 256}, ("effects", "tests")),
     ],
+    "llm": [
+        *(
+            (f"{notes}-{share}", "llm", {"share": share, "notes": notes}, ("belief",))
+            for notes in ("silent", "written")
+            for share in (0.2, 0.5, 0.8)
+        ),
+        ("reasoning", "llm-reasoning", {}, ("belief", "sentences")),
+        ("layers", "llm-layers", {}, ("paths",)),
+    ],
 }
 
 

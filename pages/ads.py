@@ -3,9 +3,9 @@ from core.theory.starts import STARTS
 from pages.ui import chapter
 from pages.ui.figures.ads import AdsControls, many_starts, race
 from pages.ui.figures.contraction import step_marks
-from pages.ui.view import View, show
+from pages.ui.view import View, Views, show
 
-show(
+VIEWS: Views = [
     View(
         ADS,
         race,
@@ -24,4 +24,7 @@ show(
         lead="The same race on many random anchors and starts. Any one of them could flatter any schedule.",
         main=["eta", "starts", "steps", "classes", "logarithms"],
     ),
-)
+]
+
+if __name__ == "__main__":
+    show(*VIEWS)

@@ -6,9 +6,9 @@ from core.theory.stability import STABILITY
 from pages.ui import chapter
 from pages.ui.figures import terrain
 from pages.ui.figures.contraction import ContractionControls, PairControls, descent, pair, step_marks
-from pages.ui.view import View, show
+from pages.ui.view import View, Views, show
 
-show(
+VIEWS: Views = [
     View(
         CONTRACTION,
         descent,
@@ -49,4 +49,7 @@ show(
         lead="Both turn any three numbers into a belief. Only the projection leaves a belief as it is.",
         main=["point", "steps"],
     ),
-)
+]
+
+if __name__ == "__main__":
+    show(*VIEWS)

@@ -3,7 +3,7 @@ import streamlit as st
 from core.theory.escape import ESCAPE, WAYS_OUT
 from core.theory.forgetting import FORGETTING
 from pages.ui.figures import escape
-from pages.ui.view import View, show
+from pages.ui.view import View, Views, show
 
 ANALOGY = """
 **The chapter's comparison with Gödel is an analogy.** Nothing in it can be run, and no theorem carries across.
@@ -17,7 +17,7 @@ ANALOGY = """
 | What helps | A stronger system | Evidence from outside |
 """
 
-show(
+VIEWS: Views = [
     View(
         ESCAPE,
         escape.verifiers,
@@ -40,4 +40,7 @@ show(
         lead="The rise needs evidence that outpaces forgetting. The fall needs forgetting, and an end to the evidence.",
         main=["forgetting", "evidence", "clues", "prior", "steps"],
     ),
-)
+]
+
+if __name__ == "__main__":
+    show(*VIEWS)

@@ -4,44 +4,50 @@ from core import catalog
 from core.home import HOME
 from pages.ui import shell
 from pages.ui.figures.home import rise_and_fall
-from pages.ui.view import View, folded_controls, main_controls, notes, open_view, outcome, redrawable
+from pages.ui.view import View, Views, folded_controls, main_controls, notes, open_view, outcome, redrawable
 
-shell.ensure()
-view = open_view([View(HOME, rise_and_fall, lead="", main=["prior", "forgetting"])])
+VIEWS: Views = [View(HOME, rise_and_fall, lead="", main=["prior", "forgetting"])]
 
-with st.container(key="heading"):
-    st.title("Does long reasoning fall back to the prior?", anchor=False)
-words, picture = st.columns([1, 2], gap="large")
-with words:
-    st.latex(r"\lim_{n\to\infty} \Pi^{(n)}(s) = A \ne A^*", width="content")
-    st.markdown(
-        "A model starts from its :violet[**prior** $A$], the share of each answer in its training data, "
-        "and clues move its :blue[**belief** $\\Pi$] towards the **truth** $A^*$. "
-        "The Yonglin formula claims that if the reasoning goes on long enough, the belief falls back to the prior. "
-        "That is so for this reasoner, which forgets; the other pages test whether it is so for trained ones."
-    )
-    main_controls(view)
+if __name__ == "__main__":
+    shell.ensure()
+    view = open_view(VIEWS)
+    with st.container(key="heading"):
+        st.title("Does long reasoning fall back to the prior?", anchor=False)
+    words, picture = st.columns([1, 2], gap="large")
+    with words:
+        st.latex(r"\lim_{n\to\infty} \Pi^{(n)}(s) = A \ne A^*", width="content")
+        st.markdown(
+            "A model starts from its :violet[**prior** $A$], the share of each answer in its training data, "
+            "and clues move its :blue[**belief** $\\Pi$] towards the **truth** $A^*$. "
+            "The Yonglin formula claims that if the reasoning goes on long enough, the belief falls back to the prior. "
+            "That is so for this reasoner, which forgets; the other pages test whether it is so for trained ones."
+        )
+        main_controls(view)
+    ways_in, beneath = st.container(), st.container(gap="xsmall")
 
-with st.grid(4, min_column_width=230, border=True, gap="xsmall"):
-    for name in list(shell.PAGES)[1:]:
-        with st.container(gap=None):
-            st.page_link(shell.page(name), label=f"**{shell.PAGES[name].title}**")
-            st.caption(catalog.experiment(name).question)
+    def figure() -> None:
+        result = outcome(view)
+        with beneath:
+            notes(view, result)
 
-folded_controls(view)
-beneath = st.container(gap="xsmall")
-
-
-def figure() -> None:
-    result = outcome(view)
     with beneath:
-        notes(view, result)
+        folded_controls(view)
+    with picture, st.container(key="home"):
+        redrawable(view, figure)
 
-
-with picture, st.container(key="home"):
-    redrawable(view, figure)
-st.caption(
-    "The formula and its experiments are from chapter 12 of Zixi Li's "
-    "[*Reasoning Kingdom*](https://datawhalechina.github.io/reasoning-kingdom/en/volume1/chapter12/). "
-    "This app is independent of the book, and says so where its results differ."
-)
+    with ways_in:
+        tour = {"scene": "1", "notes": "1"}
+        st.page_link(
+            shell.page("lecture"), label="**New here? Take the tour**", icon=":material/explore:", query_params=tour
+        )
+        with st.grid(4, min_column_width=230, border=True, gap="xsmall"):
+            for name, entry in shell.PAGES.items():
+                if entry.section:
+                    with st.container(gap=None):
+                        st.page_link(shell.page(name), label=f"**{entry.title}**")
+                        st.markdown(catalog.experiment(name).question)
+    st.markdown(
+        "The formula and its experiments are from chapter 12 of Zixi Li's "
+        "[*Reasoning Kingdom*](https://datawhalechina.github.io/reasoning-kingdom/en/volume1/chapter12/). "
+        "This app is independent of the book, and says so where its results differ."
+    )

@@ -5,9 +5,9 @@ from core.memory.hopfield import HOPFIELD
 from pages.ui import chapter
 from pages.ui.figures import memory
 from pages.ui.figures.hopfield import HopfieldControls, classical, retrieval
-from pages.ui.view import View, show
+from pages.ui.view import View, Views, show
 
-show(
+VIEWS: Views = [
     View(
         HOPFIELD,
         retrieval,
@@ -55,4 +55,7 @@ show(
         lead="One retrieval step and torch's own attention function get the same queries and the same memories.",
         main=["values", "beta", "memories", "dimension"],
     ),
-)
+]
+
+if __name__ == "__main__":
+    show(*VIEWS)

@@ -5,7 +5,7 @@ from core.reasoning.perturb import PERTURB
 from pages.ui import chapter
 from pages.ui.figures.intervene import InterveneControls, disturbed, effect_map, one_break
 from pages.ui.figures.window import training
-from pages.ui.view import View, show
+from pages.ui.view import View, Views, show
 
 UNDECIDED = (
     "**What this can decide:** whether a model still listens to its chain. **What it cannot:** which of the chapter's two "
@@ -21,7 +21,7 @@ def tests(run: InterveneRun) -> None:
     )
 
 
-show(
+VIEWS: Views = [
     View(
         INTERVENE,
         one_break,
@@ -53,4 +53,7 @@ show(
         main=["task", "prior", "misreport", "noise"],
         details=lambda run: st.markdown(UNDECIDED),
     ),
-)
+]
+
+if __name__ == "__main__":
+    show(*VIEWS)

@@ -1,8 +1,8 @@
 from core.memory.lake import DILUTION, LAKE
 from pages.ui.figures.lake import dilution, fishing
-from pages.ui.view import View, show
+from pages.ui.view import View, Views, show
 
-show(
+VIEWS: Views = [
     View(
         LAKE,
         fishing,
@@ -17,4 +17,7 @@ show(
         lead="The query starts as one of the chapter's three patterns, and each later item mixes noise into it.",
         main=["noise", "beta", "items"],
     ),
-)
+]
+
+if __name__ == "__main__":
+    show(*VIEWS)

@@ -1,8 +1,8 @@
 from core.reasoning.layers import LAYERS, TWO_DYNAMICS
 from pages.ui.figures.layers import LayersControls, passage, two_dynamics
-from pages.ui.view import View, show
+from pages.ui.view import View, Views, show
 
-show(
+VIEWS: Views = [
     View(
         LAYERS,
         passage,
@@ -22,4 +22,7 @@ show(
         hidden=["model", "eta"],
         verdict=lambda run, params: run.training_verdict,
     ),
-)
+]
+
+if __name__ == "__main__":
+    show(*VIEWS)

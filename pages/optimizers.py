@@ -1,9 +1,9 @@
 from core.theory.optimizers import OPTIMIZERS_RACE, RATES_SWEEP
 from pages.ui import chapter
 from pages.ui.figures.optimizers import race, rates
-from pages.ui.view import View, show
+from pages.ui.view import View, Views, show
 
-show(
+VIEWS: Views = [
     View(
         OPTIMIZERS_RACE,
         race,
@@ -19,4 +19,7 @@ show(
         lead="One shared rate favours whichever optimiser it suits. Here each tries nine.",
         main=["task", "seeds", "steps"],
     ),
-)
+]
+
+if __name__ == "__main__":
+    show(*VIEWS)

@@ -2,9 +2,9 @@ import streamlit as st
 
 from core.reasoning.scratchpad import ONE_GAME, SAMPLING, SCRATCHPAD
 from pages.ui.figures.scratchpad import learning, one_game, sampling
-from pages.ui.view import View, show
+from pages.ui.view import View, Views, show
 
-show(
+VIEWS: Views = [
     View(
         SCRATCHPAD,
         learning,
@@ -31,4 +31,7 @@ show(
         lead="Now the notes are sampled, as a language model's are. Each step trusts the note before it, right or wrong.",
         main=["temperature", "hops", "steps"],
     ),
-)
+]
+
+if __name__ == "__main__":
+    show(*VIEWS)

@@ -7,7 +7,7 @@ from core.reasoning.window import MODELS, WINDOW, WindowRun
 from pages.ui import chapter
 from pages.ui.figures.window import WindowControls, beliefs, recorded, sweep
 from pages.ui.text import plain, table
-from pages.ui.view import View, show
+from pages.ui.view import View, Views, show
 
 EXAMPLE_HOPS = 32
 
@@ -28,7 +28,7 @@ def details(run: WindowRun) -> None:
     st.markdown(table(header, rows))
 
 
-show(
+VIEWS: Views = [
     View(
         WINDOW,
         beliefs,
@@ -54,4 +54,7 @@ show(
         main=[],
         chapter=chapter.recorded,
     ),
-)
+]
+
+if __name__ == "__main__":
+    show(*VIEWS)

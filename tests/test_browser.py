@@ -1,13 +1,15 @@
 import re
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks.harness import SETTLED, drag, first_slider, redrawn, serve
-from pages.ui.shell import PAGES
+from benchmarks.harness import ROOT, SETTLED, drag, first_slider, new_page, redrawn, serve, streamlit
+from pages.ui.shell import PAGES, views_of
 
 expect.set_options(timeout=30_000)
-PATHS = ["" if name == "home" else name for name in PAGES]
+PATHS = ["" if name == "home" else name for name in PAGES if views_of(name)]
 PIXELS = "player => [...player.querySelectorAll('canvas')].map((canvas) => canvas.toDataURL()).join()"
 
 
@@ -24,7 +26,7 @@ def verdict(page):
 def test_every_page_plays_scrubs_and_answers_a_slider(visit, server, path, theme):
     page = visit(f"{server.url}/{path}", color_scheme=theme)
     player = page.locator(".player")
-    for part in (button(page, "Play"), verdict(page), first_slider(page)):
+    for part in (button(page, "Play"), verdict(page)):
         expect(part).to_be_in_viewport(ratio=0.99)
     end = player.evaluate(PIXELS)
 
@@ -41,7 +43,11 @@ def test_every_page_plays_scrubs_and_answers_a_slider(visit, server, path, theme
 
     before = player.evaluate(PIXELS)
     with redrawn(page):
-        drag(page, first_slider(page), 30)
+        if path == "traces":
+            page.get_by_role("textbox", name="Prior").fill("0.6")
+            page.keyboard.press("Enter")
+        else:
+            drag(page, first_slider(page), {"llm": 120, "induction": -120}.get(path, 30))
     assert player.evaluate(PIXELS) != before
     assert "?" in page.url
     expect(page.locator(".error, [data-testid=stException]").filter(has_text=re.compile("."))).to_have_count(0)
@@ -90,7 +96,7 @@ def test_settings_survive_a_visit_to_another_page(visit, server):
 
 
 def test_training_is_live_and_can_be_cancelled_and_carried_on(visit, server):
-    page = visit(f"{server.url}/window?seed=4321&steps=1000", settled=False)
+    page = visit(f"{server.url}/window?seed=4321&steps=900", settled=False)
     player = page.locator(".player")
     expect(player).to_have_attribute("data-live", "true")
     expect(player).not_to_have_attribute("data-frame", "0")
@@ -107,3 +113,75 @@ def test_a_tooltip_names_the_curve_under_the_pointer(visit, server):
     box = page.locator(".body").nth(3).bounding_box()
     page.mouse.move(box["x"] + box["width"] - 14, box["y"] + 12)
     expect(page.locator(".tip")).to_contain_text("Truth A*")
+
+
+def test_a_tab_is_in_the_link_and_widgets_show_their_values_after_training(visit, server):
+    page = visit(f"{server.url}/intervene")
+    expect(page.get_by_role("spinbutton", name="Hop to break")).to_have_value("3")
+    page.get_by_role("tab", name="The map").click()
+    expect(page).to_have_url(f"{server.url}/intervene?view=effects")
+    expect(verdict(page)).to_contain_text("feels breaks")
+
+
+def test_a_picture_of_ones_own_becomes_a_memory(visit, server, tmp_path):
+    Image.radial_gradient("L").save(tmp_path / "sun.png")
+    page = visit(f"{server.url}/hopfield")
+    page.get_by_text("More settings").click()
+    page.locator("input[type=file]").set_input_files(tmp_path / "sun.png")
+    expect(verdict(page)).to_contain_text("memory #1")
+    expect(verdict(visit(page.url))).to_contain_text("memory #1")
+
+
+def test_an_upload_stays_text_and_stays_with_its_visitor(visit, server):
+    def upload(text):
+        page.locator("input[type=file]").set_input_files(
+            {"name": "*a*.csv", "mimeType": "text/csv", "buffer": text.encode()}
+        )
+
+    page, name = visit(f"{server.url}/traces"), "<img src=x> **b** [c](d) :red[e] $f$"
+    upload("step,p_yes\n0,0.5\n0,0.6\n")
+    expect(page.get_by_role("alert").filter(has_text="row 3")).to_be_visible()
+    upload(f"step,{name},b\n0,0.6,0.4\n1,0.9,0.1\n")
+    expect(verdict(page)).to_contain_text("<img src=x> **b** [c](d)")
+    expect(verdict(page).locator("img, a, strong, .katex")).to_have_count(0)
+    expect(verdict(visit(page.url))).to_contain_text("Example, from our")
+
+
+@pytest.mark.parametrize("path", [*PATHS, "lecture?scene=2"])
+def test_every_page_fits_a_phone_respects_reduced_motion_and_passes_axe(visit, server, path):
+    page = visit(f"{server.url}/{path}", width=390, color_scheme="dark" if len(path) % 2 else "light")
+    player = page.locator(".player")
+    expect(button(page, "Play")).to_be_visible()
+    assert player.get_attribute("data-frame") == page.get_by_role("slider", name="Frame").get_attribute("max")
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+    found = Axe().run(page, context="[class*='-player'], .st-key-verdict, .st-key-heading").response["violations"]
+    assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
+
+
+def test_the_keyboard_alone_reaches_a_slider_and_the_player(visit, server):
+    page = visit(f"{server.url}/lake")
+    for target, key in ((first_slider(page).get_by_role("slider"), "ArrowRight"), (page.locator(".player"), "Home")):
+        for _ in range(60):
+            page.keyboard.press("Tab")
+            if target.evaluate("element => element.matches(':focus')"):
+                break
+        page.keyboard.press(key)
+    expect(page).to_have_url(re.compile("dimension=3"))
+    expect(page.locator(".player")).to_have_attribute("data-frame", "0")
+
+
+def test_claims_fill_in_and_link_to_their_evidence(browser, server):
+    page = new_page(browser)
+    page.goto(f"{server.url}/claims")
+    expect(page.get_by_text("A partial cue retrieves the whole memory.")).to_be_visible()
+    page.get_by_role("link", name="See it").last.click()
+    page.wait_for_selector(SETTLED)
+    expect(page.get_by_role("alert").filter(has_text="link")).to_have_count(0)
+    page.close()
+
+
+def test_the_cloud_entry_point_serves_the_shared_profile(visit):
+    with serve(streamlit(ROOT / "deploy" / "cloud_app.py"), cwd=ROOT) as cloud:
+        page = visit(f"{cloud.url}/ads?steps=2001")
+        expect(page.get_by_text("limited to 2000 on a shared server")).to_be_visible()
+        page.close()

@@ -61,10 +61,11 @@ def test_the_queue_is_bounded_and_moves_up():
 
 def test_the_cache_is_bounded():
     scheduler = Scheduler()
-    for n in range(jobs.MOST_KEPT + 5):
+    for n in range(jobs.MOST_FINISHED + 5):
         job = scheduler.watch(n, lambda: counting(1), "one")
         until(lambda job=job: job.is_over)
-    assert len(scheduler._jobs) == jobs.MOST_KEPT
+    assert len(scheduler._jobs) <= jobs.MOST_FINISHED + 2
+    assert 0 not in scheduler._jobs
 
 
 def test_a_failure_is_kept_for_the_page_and_frees_its_worker():

@@ -1,5 +1,7 @@
 import subprocess
 import sys
+import time
+from urllib.parse import parse_qs
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -7,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 from benchmarks.harness import ROOT
 from core import catalog
 from pages.ui.figures.triangle import belief_at, place
-from pages.ui.shell import PAGES
+from pages.ui.shell import PAGES, views_of
 from pages.ui.text import plain
 
 
@@ -27,17 +29,34 @@ def link(app):
     return {name: value[0] if isinstance(value, list) else value for name, value in app.query_params.items()}
 
 
-@pytest.mark.parametrize(
-    ("name", "preset"), [(name, key) for name in PAGES for key in catalog.experiment(name).presets]
-)
-def test_every_preset_draws_with_its_notes_open(name, preset):
-    app = open_page(name, preset=preset)
+VIEWS = {view.experiment.name: (page, view) for page in PAGES for view in views_of(page)}
+
+
+def test_every_experiment_has_a_view():
+    assert {*VIEWS, "claims"} == set(catalog.MODULES)
+
+
+@pytest.mark.parametrize("name", VIEWS)
+def test_every_view_keeps_to_the_anatomy_and_draws_its_notes(name):
+    page, view = VIEWS[name]
+    app = open_page(page, view=name)
+    deadline = time.monotonic() + 120
+    while any(button.label == "Cancel" for button in app.button):
+        assert time.monotonic() < deadline
+        time.sleep(0.3)
+        app.run()
     for section in ("function", "menu_book", "download"):
         app.session_state[f"{name}.{section}"] = True
     app.run()
-    assert not app.exception
-    assert not app.warning
-    assert app.code[0].value.startswith(f"yonglin run {name}")
+    assert not (app.exception or app.warning or app.error)
+    assert len(set(view.main) - (view.declaration or view.experiment.params)().unused()) <= 5
+
+    address, command, python = (block.value for block in app.code)
+    assert command.startswith(f"yonglin run {name}")
+    compile(python, "export", "exec")
+    assert set(view.experiment.params.options()) - {"file"} <= set(
+        parse_qs(address.partition("?")[2], keep_blank_values=True)
+    )
 
 
 def test_a_slider_changes_the_verdict_and_the_link():

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from .simplex import Array, kl
+from .simplex import Array, kl, yes_no
 from .statistics import mean_and_margin
 from .trajectory import YES, Trajectory
 
@@ -68,51 +68,77 @@ def stays_below(values: Array, threshold: float) -> int | None:
 
 
 def analyse(trajectory: Trajectory, answer: int = YES) -> Analysis:
-    beliefs, prior, truth = trajectory.beliefs, trajectory.prior, trajectory.truth
-    followed = beliefs[..., answer]  # [chain, step]
-    is_true = np.ones(followed.shape, bool) if truth is None else truth == answer
-    mean = _mean(beliefs, is_true[..., None])  # [step, answer]
-    curve = mean[:, answer]
+    beliefs, prior, truth, present = trajectory.beliefs, trajectory.prior, trajectory.truth, trajectory.present
+    share, followed = np.nan if prior is None else float(prior[answer]), beliefs[..., answer]  # [chain, step]
+    is_true = present if truth is None else present & (truth == answer)
+    if is_true.any():
+        counted, gauged, reference = is_true, followed, share
+    else:  # the answer is never right: follow it on every chain, and judge the belief that it is wrong
+        counted, gauged, reference = present, 1 - followed, 1 - share
+    mean = _mean(beliefs, counted[..., None])  # [step, answer]
+    separation, window = _separation(gauged, counted, present & ~counted, reference)
 
-    separation, noise = _separation(followed, is_true, None if prior is None else prior[answer])
-    window = _longest_run((separation > SEPARATED) & (separation > 4 * noise))
-    late = slice(-max(1, len(curve) // 5), None)
-    settled = _mean(followed[:, late].T, is_true[:, late].T)  # [chain]
-    settled = settled[~np.isnan(settled)]
-    plateau, margin = map(float, mean_and_margin(settled))
+    # Where a chain ends is judged by its own last steps, so chains of unequal length are stretched to one.
+    own = _stretched(present)
+    ends, in_truth = np.take_along_axis(gauged, own, 1), np.take_along_axis(counted, own, 1)
+    late = slice(-max(1, own.shape[1] // 5), None)
+    settled = _mean(np.take_along_axis(followed, own[:, late], 1).T, in_truth[:, late].T)  # [chain]
+    plateau, margin = map(float, mean_and_margin(settled[~np.isnan(settled)]))
 
-    # Confident guesses can average to the prior, so the chains must also be near it one by one.
-    at_prior = (
-        prior is not None
-        and abs(plateau - prior[answer]) <= NEAR_PRIOR
-        and np.abs(followed[:, late][is_true[:, late]] - prior[answer]).mean() <= 2 * NEAR_PRIOR
-    )
-    regime: Regime | None
-    if truth is not None and not np.isnan(separation).all() and window.stop <= 1:
-        regime = Regime.NEVER_LEARNED  # echoing step 0 is not reasoning
-    elif truth is not None and separation[-1] >= max(0.7, np.fmax.reduce(separation) - 0.1):
-        regime = Regime.HOLDS_TRUTH
-    elif at_prior:
-        regime = Regime.RETURNS_TO_PRIOR
-    elif _is_drifting(curve):
-        regime = Regime.STILL_MOVING
-    else:
-        regime = None if prior is None else Regime.SETTLES_ELSEWHERE
-
-    kl_prior = np.full(len(curve), np.nan) if prior is None else kl(mean, prior)
+    is_whole = prior is not None and not np.isnan(prior).any()  # with one share known, the other answers count as one
+    kl_prior = kl(mean, np.asarray(prior)) if is_whole else kl(yes_no(mean[:, answer]), yes_no(share))
     return Analysis(
-        belief=curve,
-        band=_percentiles(followed, is_true, np.array([0.1, 0.9])),
+        belief=mean[:, answer],
+        band=_percentiles(followed, counted, np.array([0.1, 0.9])),
         separation=separation,
         kl_step=np.append(np.nan, kl(mean[1:], mean[:-1])),
-        kl_prior=kl_prior,
-        window=window,
+        kl_prior=np.where(np.isnan(share), np.nan, kl_prior),
+        window=window if truth is not None else range(0),
         t_conv=algorithm1(mean),
-        t_eff=stays_below(kl_prior, QUIET_KL),
+        t_eff=None if prior is None else stays_below(kl_prior, QUIET_KL),
         plateau=plateau,
         plateau_interval=(max(plateau - margin, 0), min(plateau + margin, 1)),
-        regime=regime,
+        regime=_regime(ends, in_truth, ~in_truth, reference, late, knows_truth=truth is not None),
     )
+
+
+def _regime(
+    beliefs: Array,
+    is_true: NDArray[np.bool_],
+    is_false: NDArray[np.bool_],
+    prior: float,
+    late: slice,
+    knows_truth: bool,
+) -> Regime | None:
+    """The first regime that applies. An unknown prior is NaN, which fails every comparison."""
+    curve, (separation, window) = _mean(beliefs, is_true), _separation(beliefs, is_true, is_false, prior)
+    # Echoing step 0 is not reasoning. Without the truth, all that we can see is whether the belief ever left the prior.
+    is_idle = (
+        window.stop <= 1 and not np.isnan(separation).all()
+        if knows_truth
+        else np.abs(curve - prior).max() <= NEAR_PRIOR
+    )
+    if is_idle:
+        return Regime.NEVER_LEARNED
+    holds = (
+        curve[-1] >= 0.9 if np.isnan(separation).all() else separation[-1] >= max(0.7, np.fmax.reduce(separation) - 0.1)
+    )
+    if knows_truth and holds:
+        return Regime.HOLDS_TRUTH
+    # Confident guesses can average to the prior, so the chains must also be near it one by one.
+    gaps = beliefs[:, late][is_true[:, late]] - prior
+    if len(gaps) and abs(gaps.mean()) <= NEAR_PRIOR and np.abs(gaps).mean() <= 2 * NEAR_PRIOR:
+        return Regime.RETURNS_TO_PRIOR
+    if _is_drifting(curve):
+        return Regime.STILL_MOVING
+    return None if np.isnan(prior) else Regime.SETTLES_ELSEWHERE
+
+
+def _stretched(present: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """[chain, k]: each chain's own steps, repeated evenly until there are as many as in the longest."""
+    lengths = present.sum(1, keepdims=True)
+    ranks = np.arange(lengths.max()) * lengths // lengths.max()
+    return np.take_along_axis(np.argsort(~present, axis=1, kind="stable"), ranks, axis=1)
 
 
 def _mean(values: Array, chosen: NDArray[np.bool_]) -> Array:
@@ -128,21 +154,26 @@ def _percentiles(values: Array, chosen: NDArray[np.bool_], shares: Array) -> Arr
     return np.take_along_axis(ranked, ranks, axis=0)
 
 
-def _separation(followed: Array, is_true: NDArray[np.bool_], prior: float | None) -> tuple[Array, Array]:
-    """The gap between true and false chains, and its standard error.
+def _separation(
+    beliefs: Array, is_true: NDArray[np.bool_], is_false: NDArray[np.bool_], prior: float
+) -> tuple[Array, range]:
+    """The gap between true and false chains by step, and the window in which it is wide and beyond the noise.
 
-    With no false chain to compare, it is the share of the way from the prior to certainty.
+    With no false chain to compare, it is the share of the way to certainty, from the prior or the lowest belief.
     """
-    if is_true.all():
-        rise = np.nan if prior is None or prior == 1 else (followed.mean(0) - prior) / (1 - prior)
-        return np.broadcast_to(rise, followed.shape[1:]), np.zeros(followed.shape[1])
-    groups = (is_true, ~is_true)
-    means = [_mean(followed, group) for group in groups]
-    variances = [
-        _mean((followed - mean) ** 2, group) / np.maximum(group.sum(0), 1)
-        for mean, group in zip(means, groups, strict=True)
-    ]
-    return means[0] - means[1], np.sqrt(variances[0] + variances[1])
+    true = _mean(beliefs, is_true)
+    if not is_false.any():
+        floor = np.minimum(np.minimum(prior, np.fmin.reduce(true)), 1 - NEAR_PRIOR)
+        rise = (true - floor) / (1 - floor)
+        return rise, _longest_run(rise > SEPARATED)
+    false = _mean(beliefs, is_false)
+    noise = np.sqrt(
+        sum(
+            _mean((beliefs - mean) ** 2, group) / np.maximum(group.sum(0), 1)
+            for mean, group in ((true, is_true), (false, is_false))
+        )
+    )
+    return true - false, _longest_run((true - false > SEPARATED) & (true - false > 4 * noise))
 
 
 def _longest_run(flags: NDArray[np.bool_]) -> range:
@@ -151,7 +182,9 @@ def _longest_run(flags: NDArray[np.bool_]) -> range:
 
 
 def _is_drifting(curve: Array) -> bool:
-    """Whether the last fifth of the curve differs from the fifth before it, or swings within itself."""
-    fifth = max(1, len(curve) // 5)
-    last, before = curve[-fifth:], curve[-2 * fifth : -fifth]
-    return len(before) == 0 or not (abs(last.mean() - before.mean()) <= DRIFT and last.std() <= 2 * DRIFT)
+    """Whether the two halves of the curve's last fifth differ, or it swings within that fifth."""
+    tenth = max(1, len(curve) // 10)
+    last, before = curve[-tenth:], curve[-2 * tenth : -tenth]
+    return len(before) == 0 or not (
+        abs(last.mean() - before.mean()) <= DRIFT and curve[-2 * tenth :].std() <= 2 * DRIFT
+    )

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from .simplex import Array
+from .simplex import Array, yes_no
 
 YES = 1
 
 
 @dataclass(frozen=True)
 class Trajectory:
-    beliefs: Array  # [chain, step, answer] probabilities; step 0 is the start
-    prior: Array | None = None  # [answer]
+    beliefs: Array  # [chain, step, answer] probabilities; step 0 is the start, and NaN is a step that a chain lacks
+    prior: Array | None = None  # [answer]; NaN where an answer's share is not known
     truth: NDArray[np.integer] | None = None  # [chain, step], the index of the right answer
 
     def __post_init__(self) -> None:
@@ -23,3 +23,25 @@ class Trajectory:
             raise ValueError(f"the prior needs {self.beliefs.shape[2]} entries; got {self.prior.shape}")
         if self.truth is not None and self.truth.shape != self.beliefs.shape[:2]:
             raise ValueError(f"truth must have the shape {self.beliefs.shape[:2]}; got {self.truth.shape}")
+
+    @property
+    def present(self) -> NDArray[np.bool_]:
+        """[chain, step]"""
+        return ~np.isnan(self.beliefs[..., 0])
+
+    @classmethod
+    def of(cls, beliefs: ArrayLike, prior: ArrayLike | None, truth: ArrayLike | None) -> "Trajectory":
+        """From the looser shapes of `core.analyse`, with the values checked too."""
+        values = np.asarray(beliefs, float)
+        values = yes_no(np.atleast_2d(values)) if values.ndim < 3 else values
+        shares = None if prior is None else np.asarray(prior, float) if np.ndim(prior) else yes_no(prior)
+        for name, given in (("beliefs", values), ("the prior", shares)):
+            if given is not None and ((given < 0).any() or (np.abs(given.sum(-1) - 1) > 0.02).any()):
+                raise ValueError(f"{name} must be probabilities, which sum to 1 over the answers")
+        right = None if truth is None else np.asarray(truth).astype(int)
+        if right is not None and right.ndim < 2:
+            right = np.broadcast_to(right.reshape(-1, 1), values.shape[:2])
+        trajectory = cls(values, shares, right)
+        if not trajectory.present.any(1).all():
+            raise ValueError("every chain needs at least one step that is not NaN")
+        return trajectory

@@ -30,7 +30,7 @@ class LayersParams(TrainingParams):
         1.0
     )
     hop: Annotated[int, Count("Short chain", "Its swaps. The long chain has 14.", 1, HOPS, step=1)] = 2
-    game: Annotated[int, Count("Example game", "Which held-out game to follow.", 1, 20, step=1)] = 1
+    game: Annotated[int, Count("Example game", "Which held-out game to follow.", 1, 20, step=1)] = 4
 
 
 @dataclass(frozen=True)

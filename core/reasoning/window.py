@@ -1,10 +1,12 @@
 """For how many hops does a trained model reason before it returns to the prior? (sections 7, 9 and 10)"""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from ..beliefs.analysis import Analysis, Regime, analyse
@@ -14,7 +16,7 @@ from ..experiment import Columns, Experiment, OptionError, Params, Preset, Progr
 from ..limits import RUN_LOCALLY, Profile
 from ..options import Choice, Count, Number, Seed
 from . import shelf
-from .tasks import TASKS, Chains, Task
+from .tasks import ANSWERS, TASKS, Chains, Task
 
 MODELS = {"gru": "GRU", "decoder": "Decoder", "ffn": "Feed-forward"}
 SUBJECTS = {"gru": "The GRU", "decoder": "The decoder", "ffn": "The feed-forward net"}
@@ -126,6 +128,7 @@ class Reading:
     accuracy: float  # at the last hop that the model reads
     example: Array  # its P(yes) along the example chain
     seconds: float  # spent training so far
+    chains: tuple[Array, NDArray[np.bool_]] | None  # P(yes) and the truth [chain, hop], once training has ended
     train_accuracy: float | None  # on a fixed training set, once training has ended
 
 
@@ -160,11 +163,28 @@ class WindowRun(Result):
             ],
         }
 
+    def attachments(self) -> dict[str, Callable[[], str]]:
+        """Each model's belief on every held-out chain, as a file that the traces page reads."""
+
+        def write(p_yes: Array, truth: NDArray[np.bool_]) -> str:
+            rows = (
+                f"{chain + 1},{hop},{p:.7g},{ANSWERS[int(truth[chain, hop])]}\n"
+                for (chain, hop), p in np.ndenumerate(p_yes)
+            )
+            return "trace,step,p_yes,truth\n" + "".join(rows)
+
+        return {
+            f"traces-{model}.csv": partial(write, *reading.chains)
+            for model, reading in self.latest.items()
+            if reading.chains
+        }
+
     def _curves(self, model: str, found: Analysis) -> Columns:
         return {
             "model": model,
             "hop": np.arange(len(found.belief)),
             "p_yes": found.belief,
+            "truth": "yes",
             "low": found.band[0],
             "high": found.band[1],
             "bayes": self.bayes[: len(found.belief)],
@@ -240,7 +260,8 @@ def compute(params: WindowParams) -> Iterator[Progress[WindowRun]]:
             seen = training_set(task, params.hops, params.seed)
             memorised = _accuracy(beliefs(pupil.network, seen.tokens), seen)
         found = analyse(Trajectory(believed, yes_no(params.prior), chains.truth))
-        return Reading(found, _accuracy(believed, chains), believed[0, :, YES].copy(), pupil.seconds, memorised)
+        kept = (believed[..., YES].astype(np.float32), chains.truth == YES) if pupil.is_done else None
+        return Reading(found, _accuracy(believed, chains), believed[0, :, YES].copy(), pupil.seconds, kept, memorised)
 
     for done, history in lockstep(learners, read, CHECKPOINTS):
         run = WindowRun(params, task, bayes, example, history)

@@ -11,7 +11,7 @@ from torch import nn
 from torch.nn import functional
 
 from .models import Decoder, initialise
-from .trainer import ScheduledAdam, generator, train
+from .trainer import ScheduledAdam, generator, pin_to_one_thread, train
 
 Integers = NDArray[np.int64]
 Lesson = tuple[Integers, Integers]  # tokens [chain, position, field] and labels [chain, position], negative for none
@@ -22,6 +22,7 @@ class Learner:
     def __init__(
         self, network: nn.Module, lessons: Iterator[Lesson], rate: float, embedding_std: float, steps: int, seed: int
     ) -> None:
+        pin_to_one_thread()
         initialise(network, generator(seed, *type(network).__name__.encode()), embedding_std)
         self.network, self.steps = network, steps
         self.taken, self.seconds = 0, 0.0

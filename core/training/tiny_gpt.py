@@ -15,7 +15,7 @@ from torch.optim.adam import adam
 from ..beliefs.simplex import Array
 from ..theory.schedules import ads, batch_barrier
 from .learner import Integers
-from .trainer import train
+from .trainer import pin_to_one_thread, train
 
 TOKENS, WIDTH, HEAD, CLASSES = 16, 32, 16, 8
 TRAIN, VALIDATION = 384, 128
@@ -76,6 +76,7 @@ class Race:
 
     def __init__(self, lanes: Sequence[Lane], data: Sequence[Array], batches: Integers, exact: bool = False) -> None:
         """`data` is `problem` stacked over seeds. `batches` is [1 + step, seed, sample]; the first sets ADS's α₀."""
+        pin_to_one_thread()
         inputs, labels, start = map(torch.from_numpy, data)
         dtype = torch.float64 if exact else torch.float32
         self.lanes, self.inputs, self.labels, self.batches = lanes, inputs.to(dtype), labels, torch.from_numpy(batches)

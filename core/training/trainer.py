@@ -8,17 +8,22 @@ import torch
 from torch import Tensor, nn
 from torch.optim.adam import adam
 
-torch.set_num_threads(1)  # models this small gain nothing from more, and sums then add up in one order
-
 
 class Optimiser(Protocol):
     def zero_grad(self) -> None: ...
     def step(self) -> object: ...
 
 
+def pin_to_one_thread() -> None:
+    """Models this small gain nothing from more threads, and with one their sums always add up in the same order."""
+    if torch.get_num_threads() != 1:
+        torch.set_num_threads(1)
+
+
 def train(optimiser: Optimiser, next_loss: Callable[[], Tensor], steps: int) -> Iterator[float]:
     """Take one step each time it is advanced, and yield that step's loss. To cancel, stop iterating."""
     for _ in range(steps):
+        pin_to_one_thread()  # each time, since a paused run can resume in another thread
         optimiser.zero_grad()
         loss = next_loss()
         loss.backward()

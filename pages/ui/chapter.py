@@ -5,10 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from core.beliefs.statistics import t_test
-from core.experiment import Columns
+from core.experiment import Columns, Tabled
 from core.memory.hopfield import CHAPTER_QUERIES, HOPFIELD, HopfieldRun
 from core.reasoning.intervene import PRINTED_TESTS, InterveneRun
-from core.reasoning.recorded import RecordedRun
 from core.reasoning.window import MODELS, PRINTED, PRINTED_HOPS, WindowRun
 from core.theory.ads import AdsRun
 from core.theory.contraction import ContractionRun
@@ -114,7 +113,7 @@ def t_tests(tests: Iterable[Columns]) -> str:
     return table(["Model", "Broken hops", "Chains n", "Mean effect", "SD", "t", "p", "p, Holm-corrected"], rows)
 
 
-def intervene(run: InterveneRun | RecordedRun) -> str:
+def intervene(run: InterveneRun | Tabled) -> str:
     rows = [
         [f"{first} to {last}", mean, sd, t, p, t_test(mean, sd, last - first + 1)[1]]
         for first, last, mean, sd, t, p in PRINTED_TESTS
@@ -128,7 +127,7 @@ def intervene(run: InterveneRun | RecordedRun) -> str:
     )
 
 
-def recorded(run: RecordedRun) -> str:
+def recorded(run: Tabled) -> str:
     found, made = run.blocks()["models"][0], run.summary
     rows = [
         ["Late belief", "0.35 to 0.75", found["plateau"]],

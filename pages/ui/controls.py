@@ -10,9 +10,10 @@ import streamlit as st
 
 from core.experiment import Experiment, OptionError
 from core.limits import Profile
-from core.memory.pictures import MOST_PICTURES, Thumbnails, thumbnail
-from core.options import Choice, Count, Number, Vector, as_text
+from core.memory.pictures import Thumbnails
+from core.options import Choice, Count, File, Number, Paragraph, Vector, as_text
 
+from . import uploads
 from .state import Settings
 
 SEGMENTS_FIT = 27  # the letters that a row of segments can hold beside the figure
@@ -32,54 +33,43 @@ def control(
         entered = st.session_state[key]
         on_change(float(f"{entered:.14g}") if isinstance(entered, float) else entered)
 
-    if isinstance(option, Thumbnails):
-        _uploader(settings, name, key)
+    if isinstance(option, Thumbnails | File):
+        (uploads.pictures if isinstance(option, Thumbnails) else uploads.file)(settings, name)
         return
     if isinstance(option, Vector):
         value = as_text(_rounded(value)).replace(",", ", ").replace(";", "; ")
     if isinstance(value, str) and not isinstance(option, Choice):
         value = settings.refused.get(name, value)
-    if st.session_state.get(key) != value:
-        st.session_state[key] = value
+    _show(key, value)
 
     common: dict[str, Any] = {"key": key, "help": option.help, "on_change": changed}
     if isinstance(option, Choice):
-        labels = option.labels
+        labels, common["format_func"] = option.labels, option.labels.__getitem__
         if sum(map(len, labels.values())) <= SEGMENTS_FIT and len(labels) <= 3:
-            st.segmented_control(
-                option.label, labels, format_func=labels.__getitem__, required=True, width="stretch", **common
-            )
+            st.segmented_control(option.label, labels, default=value, required=True, width="stretch", **common)
         else:
-            st.selectbox(option.label, labels, format_func=labels.__getitem__, filter_mode=None, **common)
+            st.selectbox(option.label, labels, list(labels).index(value), filter_mode=None, **common)
     elif isinstance(option, Number):
         _number(option, value, marks or {}, common)
+    elif (offered := settings.params.suggestions(name)) is not None:
+        choices = list(dict.fromkeys(["", *offered, value]))
+        st.selectbox(
+            option.label, choices, choices.index(value), format_func=lambda choice: choice or "Automatic", **common
+        )
+    elif isinstance(option, Paragraph):
+        st.text_area(option.label, value, height=110, **common)
     else:
-        st.text_input(option.label, **common)
+        st.text_input(option.label, value, **common)
 
 
-def _uploader(settings: Settings[Any], name: str, key: str) -> None:
-    """Files become thumbnails in the settings at once. A new key then empties the uploader and frees the files."""
-    option, kept = settings.declaration.options()[name], getattr(settings.params, name)
-    key += str(st.session_state.setdefault("uploads", 0))
+def _show(key: str, value: Any) -> None:
+    """Move an existing widget to a value.
 
-    def uploaded() -> None:
-        codes, problems = [], []
-        for file in st.session_state[key]:
-            try:
-                codes.append(thumbnail(file))
-            except ValueError as error:
-                problems.append(f"The file {file.name!r} {error}.")
-        if len(kept) + len(codes) > MOST_PICTURES:
-            problems.append(f"There is room for {MOST_PICTURES} pictures, so the last ones were left out.")
-        if added := codes[: MOST_PICTURES - len(kept)]:
-            newest = len(settings.params.characters) + len(kept) + len(added)
-            settings.change(**{name: (*kept, *added), "cue": newest})
-        settings.notices = problems
-        st.session_state["uploads"] += 1
-
-    st.file_uploader(option.label, ["png", "jpg", "jpeg"], True, key, option.help, uploaded, max_upload_size=25)
-    if kept:
-        st.button("Remove my pictures", on_click=lambda: settings.change(**{name: ()}))
+    Each widget also gets the value as its default. A move reaches the browser only once, and a widget
+    that is still loading then would otherwise start from somewhere else.
+    """
+    if st.session_state.get(key, value) != value:
+        st.session_state[key] = value
 
 
 def _rounded(value: Any) -> Any:
@@ -93,9 +83,9 @@ def _number(option: Number, value: float, marks: Mapping[str, float | None], com
     low, high = min(low, value), max(high, value)  # a link may go past the slider's usual range
     if isinstance(option, Count) and (option.step or not option.slider):
         widget: Any = st.slider if option.step else st.number_input
-        widget(option.label, int(low), int(high), step=int(option.step or 1), **common)
+        widget(option.label, int(low), int(high), value, step=int(option.step or 1), **common)
     elif option.step:
-        st.slider(option.label, float(low), float(high), step=float(option.step), format="%.4g", **common)
+        st.slider(option.label, float(low), float(high), float(value), step=float(option.step), format="%.4g", **common)
     else:
         grid = (
             float(f"{10 ** (k / 20):.2g}") for k in range(round(20 * np.log10(low)), round(20 * np.log10(high)) + 1)
@@ -104,7 +94,7 @@ def _number(option: Number, value: float, marks: Mapping[str, float | None], com
         stops = sorted(
             {f"{stop:g}": stop for stop in (*grid, value) if option.low <= stop <= max(high, value)}.values()
         )
-        st.select_slider(option.label, stops, format_func="{:g}".format, **common)
+        st.select_slider(option.label, stops, value, format_func="{:g}".format, **common)
         if marks:
             _ruler(stops, marks)
 
@@ -143,11 +133,12 @@ def presets(settings: Settings[Any], experiment: Experiment[Any, Any]) -> None:
         own = {name: value for name, value in settings.chosen.items() if isinstance(options.get(name), Thumbnails)}
         settings.restart({**experiment.settings(st.session_state[key] or current), **view_only, **own})
 
-    st.session_state[key] = current
+    _show(key, current)
     labels = {name: preset.label for name, preset in experiment.presets.items() if is_allowed(name)}
     st.pills(
         "Presets",
         labels,
+        default=current if current in labels else None,
         format_func=labels.__getitem__,
         key=key,
         on_change=changed,

@@ -10,13 +10,12 @@ import time
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
-from cachetools import LRUCache
-
 from core.experiment import Progress
 
 WORKERS = 2
 MOST_ACTIVE = 24  # running or waiting; a further request is turned away
-MOST_KEPT = 64  # paused and finished jobs are dropped, least recently watched first
+MOST_FINISHED = 48
+MOST_PAUSED = 3  # each holds its models and their optimisers
 ABANDONED_AFTER = 3.0  # seconds without a look: the tab was closed, or the visitor moved on
 
 Stream = Iterator[Progress[Any]]
@@ -39,7 +38,7 @@ class Scheduler:
     def __init__(self, abandoned_after: float = ABANDONED_AFTER) -> None:
         self.abandoned_after = abandoned_after
         self._lock = threading.Lock()
-        self._jobs: LRUCache[Hashable, Job] = LRUCache(MOST_KEPT)
+        self._jobs: dict[Hashable, Job] = {}  # the most recently watched is last
         self._waiting: list[Job] = []
         self._running: list[Job] = []
 
@@ -47,12 +46,13 @@ class Scheduler:
         """Find or start a job, and note that this viewer is watching it. None if the queue is full."""
         with self._lock:
             self._waiting = [job for job in self._waiting if self._is_watched(job)]
-            job = self._jobs.get(key) or Job(start())
+            job = self._jobs.pop(key, None) or Job(start())
             if not job.is_over and job not in self._running + self._waiting:
                 if len(self._running + self._waiting) >= MOST_ACTIVE:
                     return None
                 self._waiting.append(job)
             self._jobs[key] = job
+            self._trim()
             if not job.is_over:
                 job.watchers[viewer] = time.monotonic()
             self._dispatch()
@@ -65,10 +65,21 @@ class Scheduler:
                 if job is not self._jobs.get(keep):
                     job.watchers.pop(viewer, None)
 
+    def forget(self, key: Hashable) -> None:
+        with self._lock:
+            self._jobs.pop(key, None)
+
     def place(self, job: Job) -> int:
         """A job's place in the queue from 1, or 0 if it is not waiting."""
         with self._lock:
             return self._waiting.index(job) + 1 if job in self._waiting else 0
+
+    def _trim(self) -> None:
+        """Drop the finished and the paused jobs that were watched longest ago."""
+        idle = [(key, job) for key, job in self._jobs.items() if job not in self._running + self._waiting]
+        for is_over, most in ((True, MOST_FINISHED), (False, MOST_PAUSED)):
+            for key in [key for key, job in idle if job.is_over == is_over][:-most]:
+                del self._jobs[key]
 
     def _is_watched(self, job: Job) -> bool:
         return time.monotonic() - max(job.watchers.values(), default=-float("inf")) < self.abandoned_after

@@ -1,9 +1,11 @@
 """Navigation, and what every page loads first."""
 
 import gc
+from collections.abc import Sequence
 from functools import cache
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
@@ -11,6 +13,9 @@ from streamlit.navigation.page import StreamlitPage
 from core.limits import use_one_thread
 
 from . import runtime
+
+if TYPE_CHECKING:
+    from .view import View
 
 FOLDER = Path(__file__).resolve().parents[1]
 
@@ -35,6 +40,10 @@ PAGES = {
     "ads": Entry("Theory", "Adaptive steps", "footprint"),
     "optimizers": Entry("Theory", "The optimiser race", "sprint"),
     "escape": Entry("Theory", "Escaping the prior", "door_open"),
+    "traces": Entry("Evidence", "Your own traces", "upload_file"),
+    "llm": Entry("Evidence", "A language model", "chat"),
+    "claims": Entry("Evidence", "The chapter's claims", "fact_check"),
+    "lecture": Entry("", "Lecture", "co_present"),
 }
 
 
@@ -43,13 +52,26 @@ def page(name: str) -> StreamlitPage:
     return st.Page(FOLDER / f"{name}.py", title=entry.title, icon=f":material/{entry.icon}:", default=name == "home")
 
 
+def views_of(name: str) -> "Sequence[View[Any, Any]]":
+    """The views that a page's script declares."""
+    return getattr(import_module(f"pages.{name}"), "VIEWS", ()) if name in PAGES else ()
+
+
+@cache
+def page_of(experiment: str) -> str:
+    return next(name for name in PAGES for view in views_of(name) if view.experiment.name == experiment)
+
+
 def _navigation() -> StreamlitPage:
     st.session_state["navigated"] = True
     st.set_page_config(layout="wide", page_icon="🧭")  # without an icon, the page's own is fetched from a font host
     sections: dict[str, list[StreamlitPage]] = {}
     for name, entry in PAGES.items():
         sections.setdefault(entry.section, []).append(page(name))
-    return st.navigation(sections, position="top")
+    current = st.navigation(sections, position="top")
+    if current.url_path == "lecture" and "scene" in st.query_params:
+        return st.navigation(sections, position="hidden")
+    return current
 
 
 def run() -> None:

@@ -11,6 +11,16 @@ import altair as alt
 
 KINDS = ("area", "rect", "band", "line", "dot", "text")  # from back to front
 
+CONFIG = {
+    "background": None,
+    "aria": False,
+    "view": {"stroke": None},
+    "point": {"strokeWidth": 2},
+    "axis": {"gridOpacity": 0.6, "titleFontWeight": 400, "labelOverlap": True, "labelFlush": False},
+    "axisX": {"titlePadding": 2},
+    "axisY": {"titleBaseline": "bottom"},
+}
+
 
 def _datum(name: str) -> alt.ExprRef:
     return alt.ExprRef(f"datum.{name}")
@@ -50,7 +60,7 @@ def spec(x_log: bool, y_log: bool, axes: bool) -> dict[str, Any]:
         .encode(text="text:N"),
     ]
     chart = alt.LayerChart(layer=layers, width=300, height=200, autosize="none").to_dict(validate=False)
-    chart.pop("config", None)  # the player's theme takes its place
+    chart["config"] = CONFIG
     chart["encoding"] = {"x": _position("x", x_log), "y": _position("y", y_log)}
     chart["params"] = []
     for axis, position in chart["encoding"].items():

@@ -11,7 +11,7 @@ import streamlit as st
 
 from core.experiment import Experiment, OptionError, P
 from core.limits import Profile
-from core.options import as_text
+from core.options import File, Upload, as_text
 
 
 class Settings(Generic[P]):
@@ -24,13 +24,12 @@ class Settings(Generic[P]):
         self.take = 0  # counts the times that the figure should play from its start
 
     @classmethod
-    def of(cls, declaration: type[P]) -> "Settings[P]":
-        """This visitor's settings. Views with one declaration share them."""
-        settings: Settings[P] = st.session_state.setdefault(f"settings.{declaration.__name__}", None) or cls(
-            declaration
-        )
-        st.session_state[f"settings.{declaration.__name__}"] = settings
-        return settings
+    def of(cls, declaration: type[P], scope: str = "") -> "Settings[P]":
+        """This visitor's settings. Views with one declaration and one scope share them."""
+        key = f"settings.{scope}.{declaration.__name__}"
+        if key not in st.session_state:
+            st.session_state[key] = cls(declaration)
+        return st.session_state[key]
 
     def _adopt(self, chosen: Mapping[str, Any]) -> None:
         self.params = self.declaration.parse(chosen, Profile.of_server())
@@ -57,7 +56,8 @@ class Settings(Generic[P]):
 
     def load(self, wanted: Mapping[str, Any]) -> None:
         """Take every good value, and leave a notice for each bad one."""
-        wanted, self.notices, self.refused = dict(wanted), [], {}
+        files = {name: value for name, value in self.chosen.items() if isinstance(value, Upload)}  # no link holds these
+        wanted, self.notices, self.refused = {**wanted, **files}, [], {}
         for name in [name for name in wanted if name not in self.declaration.options()]:
             del wanted[name]
             self.notices.append(f"This page has no setting called {name[:40]!r}, so it was ignored.")
@@ -79,7 +79,18 @@ class Settings(Generic[P]):
 
     @property
     def link(self) -> dict[str, str]:
-        return {name: as_text(value) for name, value in self.chosen.items()}
+        return {name: as_text(value) for name, value in self.portable(self.chosen).items()}
+
+    @property
+    def complete(self) -> dict[str, Any]:
+        """Every setting that can be written down, so that a later change of defaults changes nothing."""
+        return self.portable(dict(self.params))
+
+    def portable(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """The settings that can be written down: all but files."""
+        return {
+            name: value for name, value in settings.items() if not isinstance(self.declaration.options()[name], File)
+        }
 
 
 def touch() -> None:
@@ -96,9 +107,14 @@ def incoming_link(page: str) -> dict[str, str] | None:
     return link if link != last_link and not st.session_state.get("touched") else None
 
 
+def settle(page: str, place: dict[str, str], implied: Mapping[str, str] = {}) -> None:
+    """Say which page this is, what in the URL names the view, and which settings that implies already."""
+    st.session_state.update(place=(page, place), implied=implied)
+
+
 def write_link(settings: dict[str, str]) -> None:
-    page, view = st.session_state["place"]
-    link = view | settings
+    page, place = st.session_state["place"]
+    link = place | {name: text for name, text in settings.items() if st.session_state["implied"].get(name) != text}
     if link != st.query_params.to_dict():
         st.query_params.from_dict(link)
     st.session_state.update(address=(page, link), touched=False)

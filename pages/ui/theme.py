@@ -1,5 +1,8 @@
 """One look for each thing that is drawn, on every page. Colours name those of .streamlit/config.toml."""
 
+import tomllib
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -58,3 +61,20 @@ def nth(index: int, label: str) -> Style:
     """A look for one of several things with no look of their own, such as memories or classes."""
     colors = ("blue", "orange", "green", "red", "yellow", "gray")
     return Style(label, colors[index % 6], ((), (9, 3), (4, 2))[index // 6 % 3], 2.25)
+
+
+@cache
+def palette(theme: str = "light") -> dict[str, str]:
+    """A theme's colours by the names that styles use, for figures drawn outside the app."""
+    config = tomllib.loads(
+        (Path(__file__).resolve().parents[2] / ".streamlit" / "config.toml").read_text(encoding="utf-8")
+    )
+    return {
+        key.removesuffix("Color").replace("Background", "-background"): color
+        for key, color in config["theme"][theme].items()
+    }
+
+
+def remark(words: str) -> Style:
+    """A legend's entry with no line."""
+    return Style(words, "gray", (), 0)

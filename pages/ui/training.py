@@ -36,6 +36,14 @@ def viewer() -> str:
     return st.session_state.setdefault("viewer", uuid.uuid4().hex)
 
 
+def watch(experiment: Experiment[Any, Any], params: Params) -> Job | None:
+    """Views that draw one computation share its job."""
+    load_torch()
+    return SCHEDULER.watch(
+        (experiment.compute, params), lambda: experiment.stream(params, Profile.of_server()), viewer()
+    )
+
+
 def follow(
     experiment: Experiment[Any, Any],
     params: Params,
@@ -47,18 +55,14 @@ def follow(
     `status` draws what stands in for the verdict until there is one. Cancel concerns this visitor alone:
     their figure freezes, and the job pauses unless someone else is watching it.
     """
-    load_torch()
-    key = experiment.compute, params  # views that draw one computation share its job
+    key = experiment.compute, params
     cancelled: tuple[Any, int, Progress[Any] | None] | None = st.session_state.get("cancelled")
     if cancelled and cancelled[:2] == (key, settings.take):
         SCHEDULER.leave(viewer())
-        st.fragment(draw)(cancelled[2] and cancelled[2].result, False, lambda: _stopped(cancelled[2]))
+        st.fragment(draw)(cancelled[2] and cancelled[2].result, False, lambda: _stopped(cancelled[2], settings))
         return None
     st.session_state["cancelled"] = None
     SCHEDULER.leave(viewer(), keep=key)
-
-    def watch() -> Job | None:
-        return SCHEDULER.watch(key, lambda: experiment.stream(params, Profile.of_server()), viewer())
 
     def cancel(progress: Progress[Any] | None) -> None:
         st.session_state["cancelled"] = key, settings.take, progress
@@ -69,11 +73,13 @@ def follow(
             st.progress(progress.done if progress else 0.0, _words(job))
             st.button("Cancel", key="cancel", on_click=cancel, args=(progress,), size="medium")
 
-    first = watch()
+    first = watch(experiment, params)
     if first and not SCHEDULER.place(first):
         first.has_progress.wait(FIRST_FRAME_SECONDS)
     if first and first.is_over:
         result = first.progress.result if first.progress else None
+        if first.error:
+            SCHEDULER.forget(key)  # so that the next run tries again
         failure = (lambda: _failed(first.error or "")) if first.error else None
         st.fragment(draw)(result, False, failure)
         return None if first.error else result
@@ -82,7 +88,7 @@ def follow(
     def poll() -> None:
         if st.session_state["cancelled"]:
             st.rerun()
-        job = watch()
+        job = watch(experiment, params)
         if job and job.is_over:
             st.rerun()  # a full run, which ends the polling
         draw(job.progress.result if job and job.progress else None, True, lambda: status(job))
@@ -104,9 +110,15 @@ def _words(job: Job | None) -> str:
     return f"Training: {done:.0%}{estimate}"
 
 
-def _stopped(progress: Progress[Any] | None) -> None:
-    st.markdown(f"Cancelled at {progress.done if progress else 0:.0%}. Replay carries on from there.")
+def _stopped(progress: Progress[Any] | None, settings: Settings[Any]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"Cancelled at {progress.done if progress else 0:.0%}.", width="content")
+        if st.button("Carry on", size="medium"):
+            settings.restart()
+            st.rerun()
 
 
 def _failed(reason: str) -> None:
     st.error(plain(f"The run failed: {reason}"))
+    if st.button("Try again"):
+        st.rerun()

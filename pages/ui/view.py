@@ -1,20 +1,17 @@
 """The anatomy that every page shares: question, presets, controls, figure, verdict, and notes folded beneath."""
 
 import contextlib
-import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
-from typing import Any, Generic, cast
+from typing import Any, Generic
 
 import streamlit as st
 
-from core.experiment import Experiment, P, R
+from core.experiment import Experiment, OptionError, P, R
 from core.limits import Profile
-from core.options import as_text
-from core.report import flag
 
-from . import controls, player, shell, state, training
+from . import controls, export, player, shell, state, training
 from .jobs import SCHEDULER
 from .plot import Figure
 from .state import Settings
@@ -31,6 +28,7 @@ class View(Generic[P, R]):
     lead: str | Callable[[Any], str]  # one plain sentence
     main: Sequence[str]  # the controls on show; the rest are folded away
     tab: str = ""
+    scope: str = ""  # the stage keeps its settings apart from the page's
     declaration: type[P] | None = None  # the experiment's settings, plus some that change only the figure
     verdict: Callable[[R, Any], str] = lambda result, params: result.verdict
     marks: Callable[[P], Mapping[str, Mapping[str, float | None]]] = lambda params: {}  # option -> label -> value
@@ -41,14 +39,15 @@ class View(Generic[P, R]):
 
     @property
     def settings(self) -> Settings[P]:
-        return Settings.of(self.declaration or self.experiment.params)
+        return Settings.of(self.declaration or self.experiment.params, self.scope)
 
     @property
     def params(self) -> P:
         """The settings that the engine sees, which are also the key of its cached runs."""
-        names = self.experiment.params.options()
-        values = {name: getattr(self.settings.params, name) for name in names}
-        return cast(P, self.experiment.params.model_construct(**values))
+        return self.settings.params.narrowed(self.experiment.params)
+
+
+Views = Sequence[View[Any, Any]]
 
 
 def show(*views: View[Any, Any]) -> None:
@@ -67,11 +66,11 @@ def show(*views: View[Any, Any]) -> None:
             _body(view)
 
 
-def _tab_key(views: Sequence[View[Any, Any]]) -> str:
+def _tab_key(views: Views) -> str:
     return f"{views[0].experiment.name}.tab"
 
 
-def open_view(views: Sequence[View[Any, Any]]) -> View[Any, Any]:
+def open_view(views: Views) -> View[Any, Any]:
     """Bring the URL and the session into step, and return the view that they name."""
     page, tab_key = views[0].experiment.name, _tab_key(views)
     link = state.incoming_link(page)
@@ -82,7 +81,7 @@ def open_view(views: Sequence[View[Any, Any]]) -> View[Any, Any]:
         view = named[link.pop("view")] if link.get("view") in named else views[0]
         view.settings.load_link(link, view.experiment)
         st.session_state[tab_key] = view.tab
-    st.session_state["place"] = page, {} if view is views[0] else {"view": view.experiment.name}
+    state.settle(page, {} if view is views[0] else {"view": view.experiment.name})
     state.write_link(view.settings.link)
     return view
 
@@ -113,10 +112,11 @@ def _body(view: View[Any, Any]) -> None:
         redrawable(view, figure)
 
 
-def redrawable(view: View[Any, Any], figure: Callable[[], None]) -> None:
+def redrawable(view: View[Any, Any], figure: Callable[[], object]) -> None:
     """Draw the part of a page that depends on the result, such that a moved slider can redraw it alone."""
     if view.experiment.is_slow:  # its polling is a fragment, and those are not safe to nest
-        return figure()
+        figure()
+        return
 
     @st.fragment(key=FIGURE)
     def fragment() -> None:
@@ -126,7 +126,7 @@ def redrawable(view: View[Any, Any], figure: Callable[[], None]) -> None:
         figure()
 
     st.session_state["controls drawn"] = _control_state(view)
-    return fragment()
+    fragment()
 
 
 def _control_state(view: View[Any, Any], but: str = "") -> Any:
@@ -146,7 +146,7 @@ def _control(view: View[Any, Any], name: str, marks: Mapping[str, float | None] 
 
 
 def main_controls(view: View[Any, Any]) -> None:
-    unused, marks = view.settings.params.unused(), view.marks(view.settings.params)
+    unused, marks = view.settings.params.unused(), {} if view.scope else view.marks(view.settings.params)
     for name in view.main:
         if name not in unused:
             _control(view, name, marks.get(name))
@@ -173,7 +173,7 @@ def outcome(view: View[Any, Any]) -> Any:
             st.skeleton(height=400 if is_live else 40)
         else:
             figure = view.meanwhile(result) if status and view.meanwhile else view.figure(result, settings.params)
-            key = f"{view.experiment.name}.player"
+            key = f"{view.scope or view.experiment.name}.player"
             player.play(figure, verdict, key, settings.change, settings.take, is_live)
         with st.container(key="verdict"):
             status() if status else st.markdown(plain(verdict))
@@ -181,7 +181,13 @@ def outcome(view: View[Any, Any]) -> Any:
     if view.experiment.is_slow:
         return training.follow(view.experiment, view.params, settings, draw)
     SCHEDULER.leave(training.viewer())
-    result = view.experiment.finish(view.params, Profile.of_server())
+    try:
+        result = view.experiment.finish(view.params, Profile.of_server())
+    except OptionError as error:  # a fault that shows only in the running, such as a bad row in a file
+        st.error(
+            plain(f"{settings.declaration.options()[error.option].label} {error.problem}."), icon=":material/error:"
+        )
+        return None
     draw(result, False, None)
     return result
 
@@ -209,9 +215,7 @@ def notes(view: View[Any, Any], result: Any) -> None:
                 st.markdown("This appears when the run has finished." if result is None else view.chapter(result))
     with folded("Export", "download") as section:
         if section.open:
-            chosen = {
-                key: value for key, value in view.settings.chosen.items() if key in view.experiment.params.options()
-            }
-            words = [word for key, value in chosen.items() for word in (flag(key), as_text(value))]
-            st.markdown("The address of this page holds its settings. This command writes its tables as CSV files:")
-            st.code(shlex.join(["yonglin", "run", name, *words, "--out", name]), language="bash", wrap_lines=True)
+            if result is None:
+                st.markdown("This appears when the run has finished.")
+            else:
+                export.panel(view, result)

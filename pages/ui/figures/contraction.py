@@ -4,6 +4,7 @@ import numpy as np
 
 from core.beliefs.simplex import Array
 from core.options import Choice
+from core.theory.ads import AdsParams
 from core.theory.contraction import ContractionParams, ContractionRun, chip_minima
 from core.theory.energies import Chip
 from core.theory.pair import PairParams, PairRun
@@ -23,7 +24,7 @@ class ContractionControls(ContractionParams):
         return super().unused() | ({"click"} if self.classes != 3 else set())
 
 
-def step_marks(params: ContractionParams) -> dict[str, dict[str, float | None]]:
+def step_marks(params: ContractionParams | AdsParams) -> dict[str, dict[str, float | None]]:
     claimed, real = params.step_limits()
     return {"eta": {"The chapter's 2μ/L² is": claimed, "The real limit is": real}}
 

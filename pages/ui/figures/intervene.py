@@ -8,7 +8,7 @@ from core.reasoning.intervene import InterveneParams, InterveneRun
 from core.reasoning.perturb import CONDITIONS, PerturbParams, PerturbRun
 
 from ..plot import Axis, Figure, Plot, count
-from ..theme import FAILURE, GUIDE, INK, MODELS, PRIOR, QUIET, TRUTH, Style
+from ..theme import FAILURE, GUIDE, INK, MODELS, PRIOR, QUIET, TRUTH, Style, remark
 
 BROKEN = INK._replace(label="Broken chain", width=1.5)
 MOST_READOUTS = 65
@@ -84,7 +84,7 @@ def effect_map(run: InterveneRun, params: InterveneControls) -> Figure:
         panels.append(
             plot.line(GUIDE, [0, last], [0, last]).line(QUIET, np.arange(last + 1)[:, None], [-0.5, last + 0.5])
         )
-    legend = [QUIET._replace(label="Full colour: the break flips the answer. Blank: it changes nothing.", width=0)]
+    legend = [remark("Full colour: the break flips the answer. Blank: it changes nothing.")]
     return Figure(panels, count("Hop", last), legend)
 
 
@@ -101,7 +101,7 @@ def disturbed(run: PerturbRun, params: PerturbParams) -> Figure:
     }
     panels = []
     for model, conditions in run.found.items():
-        axis = Axis.probability(f"P(yes) when {run.task.condition}")
+        axis = Axis.probability(f"P(yes) if {run.task.condition}")
         plot = Plot(MODELS[model].label, Axis.steps("Hop", params.test_hops), axis, span=12 // len(run.found))
         plot.level(TRUTH, 1).level(PRIOR, params.prior)
         for name, found in conditions.items():

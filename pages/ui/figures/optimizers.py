@@ -3,7 +3,7 @@ import numpy as np
 from core.theory.optimizers import CHANCE_LOSS, PRINTED, RATES, RaceParams, RaceRun, RatesParams, RatesRun, over_seeds
 
 from ..plot import CROSS, Axis, Figure, Plot
-from ..theme import FAILURE, GUIDE, OPTIMIZERS, QUIET
+from ..theme import GUIDE, OPTIMIZERS, QUIET, remark
 
 LOSS_TICKS = {0.01: "0.01", 0.1: "0.1", 1: "1", 10: "10"}
 
@@ -50,6 +50,6 @@ def rates(run: RatesRun, params: RatesParams) -> Figure:
         accuracy.dots(style.named(f"{style.label} blew up"), RATES, blown, shape=CROSS, size=60)
     legend = [
         *(OPTIMIZERS[name] for name in PRINTED),
-        FAILURE._replace(label="Ring: its best rate. Cross: a seed blew up.", width=0),
+        remark("Ring: its best rate. Cross: a seed blew up."),
     ]
     return Figure([loss, accuracy], [f"Step {step}" for step in run.history], legend, seconds=4)

@@ -3,7 +3,7 @@ import numpy as np
 from core.reasoning.scratchpad import GAME, SamplingParams, SamplingRun, ScratchpadParams, ScratchpadRun
 
 from ..plot import Axis, Figure, Plot, count
-from ..theme import GUIDE, INK, QUIET, TRUTH, nth
+from ..theme import GUIDE, INK, QUIET, TRUTH, nth, remark
 
 MODES = {
     "scratchpad": nth(0, "Writes each step")._replace(width=3),
@@ -58,7 +58,7 @@ def one_game(run: ScratchpadRun, params: ScratchpadParams) -> Figure:
     legend = [
         TRUTH.named("The ball"),
         QUIET.swatch("A swap"),
-        QUIET._replace(label="Dots are answers. Hollow ones are wrong.", width=0),
+        remark("Dots are answers. Hollow ones are wrong."),
     ]
     return Figure(panels, count("Token", 2 * params.hops), legend, (1, 1), seconds=params.hops * 0.7)
 

@@ -5,16 +5,18 @@ import numpy as np
 
 from core.beliefs.analysis import QUIET_KL, Analysis, Regime
 from core.beliefs.simplex import Array
+from core.experiment import Tabled
 from core.options import Choice
 from core.reasoning.prior_sweep import SweepParams, SweepRun
-from core.reasoning.recorded import RecordedParams, RecordedRun
+from core.reasoning.recorded import RecordedParams
 from core.reasoning.tasks import TASKS
 from core.reasoning.window import PRINTED, PRINTED_HOPS, Reading, WindowParams, WindowRun
 
 from ..plot import Axis, Figure, Plot, count
-from ..theme import BAYES, CHAPTER, GUIDE, MODELS, PRIOR, QUIET, TRUTH
+from ..theme import BAYES, CHAPTER, GUIDE, MODELS, PRIOR, QUIET, TRUTH, remark
 
 KL_FLOOR, KL_TICKS = 1e-4, {1e-4: "≤10⁻⁴", 0.01: "0.01", 1.0: "1"}  # below the floor is sampling noise
+KL_AXIS = Axis("KL (nats)", KL_FLOOR / 2, 10, True, KL_TICKS)
 PRINTED_STYLE = CHAPTER._replace(label="The chapter's table", width=1.25)
 
 
@@ -27,6 +29,9 @@ class WindowControls(WindowParams):
             {"training": "Training", "hop": "Hops"},
         ),
     ] = "training"
+    panels: Annotated[
+        str, Choice("Panels", "Beliefs alone suit a projector.", {"all": "All", "beliefs": "Beliefs only"})
+    ] = "all"
 
 
 class Frames:
@@ -52,7 +57,7 @@ def _title(name: str, reading: Reading) -> str:
 def _belief(run: WindowRun, frames: Frames, model: str, hop_axis: Axis) -> Plot:
     params, style = run.params, frames.style
     titles = [_title(style.label, reading) for reading in frames.readings]
-    plot = Plot(titles, hop_axis, Axis.probability(f"P(yes) when {run.task.condition}"), span=12 // len(params.models))
+    plot = Plot(titles, hop_axis, Axis.probability(f"P(yes) if {run.task.condition}"), span=12 // len(params.models))
     plot.shade(
         style,
         frames.stack(lambda found: found.window.start - 0.5 if found.window else np.nan),
@@ -79,7 +84,7 @@ def _is_printed(params: WindowParams) -> bool:
 
 def beliefs(run: WindowRun, params: WindowControls) -> Figure:
     by_hop, steps = params.clock == "hop", list(run.history)
-    hop_axis, kl_axis = Axis.steps("Hop", params.test_hops), Axis("KL (nats)", KL_FLOOR / 2, 10, True, KL_TICKS)
+    hop_axis, kl_axis = Axis.steps("Hop", params.test_hops), KL_AXIS
     to_prior = Plot("Distance from the prior", hop_axis, kl_axis, span=4).level(GUIDE, QUIET_KL, "ε")
     moves = Plot("Change between hops", hop_axis, kl_axis, span=4).level(GUIDE, QUIET_KL, "ε")
     right = Axis.share("Share right")
@@ -97,6 +102,8 @@ def beliefs(run: WindowRun, params: WindowControls) -> Figure:
     legend += [PRINTED_STYLE] * _is_printed(params) + [MODELS[model] for model in params.models]
     legend.append(QUIET.swatch("Window"))
     clock = count("Hop", params.test_hops) if by_hop else [f"Training step {step}" for step in steps]
+    if params.panels == "beliefs":
+        return Figure(panels, clock, legend, seconds=4)
     return Figure([*panels, to_prior, moves, accuracy], clock, legend, rows=(1.55, 1), seconds=4)
 
 
@@ -113,7 +120,7 @@ def sweep(run: SweepRun, params: SweepParams) -> Figure:
     newest = Plot(
         ["The newest run"] + [f"The newest run: prior {trial.prior:.2g}" for trial in run.trials],
         Axis.steps("Hop", params.hops),
-        Axis.probability(f"P(yes) when {TASKS[params.task].condition}"),
+        Axis.probability(f"P(yes) if {TASKS[params.task].condition}"),
         span=5,
     )
     priors, arrival = np.array([trial.prior for trial in run.trials]), np.arange(len(run.trials)) + 1
@@ -126,13 +133,17 @@ def sweep(run: SweepRun, params: SweepParams) -> Figure:
         newest.line(
             style, np.arange(params.hops + 1), [np.full(params.hops + 1, np.nan), *(each.belief for each in found)]
         )
-    legend = [TRUTH, diagonal, *MODELS.values(), QUIET._replace(label="Hollow: never learned", width=0)]
+    legend = [TRUTH, diagonal, *MODELS.values(), remark("Hollow: never learned")]
     return Figure([plateaus, newest], count("Run", len(run.trials)), legend, seconds=4)
 
 
-def recorded(run: RecordedRun, params: RecordedParams) -> Figure:
-    tables, style = run.tables, MODELS["decoder"]
-    belief, effects, hops = tables["belief"], tables["effects"], Axis.steps("Hop", 64)
+def recorded(run: Tabled, params: RecordedParams) -> Figure:
+    belief, effects, hops, style = (
+        run.columns("belief"),
+        run.columns("effects"),
+        Axis.steps("Hop", 64),
+        MODELS["decoder"],
+    )
     curve = Plot("Belief along intact chains, with the middle 80% of them", hops, Axis.probability("P(yes)"))
     curve.band(style, belief["hop"], belief["low"], belief["high"]).level(TRUTH, 1).level(PRIOR, 0.52)
     curve.line(BAYES, belief["hop"], belief["bayes"]).trace(style, belief["hop"], belief["p_yes"])

@@ -14,9 +14,9 @@ function element(tag, parent, properties = {}) {
 function markRows(mark, id, theme) {
   const fields = Object.entries(mark.fields).map(([name, data]) => [name, new Float32Array(bytes(data).buffer)]);
   const frames = Math.max(...fields.map(([, values]) => values.length / (mark.points || 1)));
-  const { color, fill, width = 0, size = 0 } = mark.look;
+  const { color, fill, width = 0, size = 0, dx = 0, dy = 0 } = mark.look;
   const look = { ...mark.look, id, color: theme.color(color), fill: fill && theme.color(fill),
-    width: width * theme.zoom, size: size * theme.zoom ** 2 };
+    width: width * theme.zoom, size: size * theme.zoom ** 2, dx: dx * theme.zoom, dy: dy * theme.zoom };
   let held = -1;
   const row = (frame, point) => {
     const made = { ...look, text: mark.texts[point] };
@@ -42,21 +42,22 @@ function markRows(mark, id, theme) {
   };
 }
 
+// The theme's colours and sizes, added to the chart's own config.
 function vegaConfig({ color, font, fontSize }) {
-  const text = color("text"), line = color("border");
-  return {
-    background: null, font, aria: false, view: { stroke: null }, text: { fontSize }, point: { strokeWidth: 2 },
-    axis: { labelColor: color("gray"), titleColor: text, gridColor: line, gridOpacity: 0.6, tickColor: line,
-      labelFontSize: fontSize - 1, titleFontSize: fontSize, titleFontWeight: 400, labelOverlap: true, labelFlush: false },
-    axisX: { titlePadding: 2 },
-    axisY: { titleX: -3.1 * fontSize, titleBaseline: "bottom" },
-  };
+  const line = color("border");
+  return { font, text: { fontSize }, axisY: { titleX: -3.1 * fontSize }, axis: { labelColor: color("gray"),
+    titleColor: color("text"), gridColor: line, tickColor: line, labelFontSize: fontSize - 1, titleFontSize: fontSize } };
 }
+
+// Compiling is most of the cost of a new plot, and there are only a few different charts.
+const compiled = (globalThis.compiledCharts ??= new Map());
 
 async function plotPanel(body, first, theme, host) {
   const options = { config: vegaConfig(theme), renderer: "canvas", actions: false, tooltip: false, hover: false,
     defaultStyle: false };
-  const { view } = await vegaEmbed(element("div", body), structuredClone(first.spec), options);
+  const identity = JSON.stringify([first.spec, theme]);
+  const { view, vgSpec } = await vegaEmbed(element("div", body), structuredClone(compiled.get(identity) ?? first.spec), options);
+  compiled.set(identity, vgSpec);
   let panel, marks = [], stale = [], size = "", padding;
 
   const pointer = (event) => {
@@ -91,8 +92,7 @@ async function plotPanel(body, first, theme, host) {
 
   function fit() {
     const em = theme.fontSize, [width, height] = host.size();
-    const longest = Math.max(...panel.signals.yLabels.map((label) => label.length));
-    const wanted = JSON.stringify([width, height, panel.aspect, longest]);
+    const wanted = JSON.stringify([width, height, panel.aspect]);
     if (wanted === size || !width) return;
     size = wanted;
     padding = panel.axes ? { left: 4.4 * em, right: 0.9 * em, top: 6, bottom: 2.75 * em } : { left: 0, right: 0, top: panel.aspect ? em : 0, bottom: panel.aspect ? em : 0 };

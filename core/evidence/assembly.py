@@ -1,0 +1,164 @@
+"""A file's entries as checked probabilities on one grid of traces and steps. Nothing is dropped or rescaled unsaid."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from ..beliefs.simplex import Array
+from ..experiment import FileError
+from .columns import Entries, Integers, listed, refuse
+
+ROUNDING = 0.02  # how far above 1 a step's probabilities may sum
+MOST_ANSWERS = 7  # the rest count as "other"
+YES_WORDS, NO_WORDS = ("yes", "y", "true", "1"), ("no", "n", "false", "0")
+
+
+@dataclass(frozen=True)
+class Traces:
+    names: list[str]
+    steps: Array  # the file's own step numbers, ascending
+    answers: list[str]  # perhaps ending in "other"
+    beliefs: Array  # [trace, step, answer]; NaN where a trace lacks a step
+    truth: Integers | None  # [trace, step]
+    followed: int  # the answer that the plateau and the prior refer to
+    notes: list[str]
+
+
+def _sums(groups: Integers, values: Array, count: int) -> Array:
+    return np.bincount(groups, values, count).astype(float, copy=False)
+
+
+def _probabilities(found: Entries, point: Integers) -> Array:
+    """`point` numbers each entry's (trace, step)."""
+    value = found.value
+
+    def check(bad: np.ndarray, problem: str) -> None:
+        if bad.any():
+            refuse(pd.Series(bad, found.rows), f"{problem}, {value[bad.argmax()]:g}")
+
+    check(value == np.inf, "a value is infinite")
+    if found.kind == "logit":
+        if found.is_lone:
+            return expit(value)
+        top = pd.Series(value).groupby(point).transform("max").to_numpy()
+        check(top == -np.inf, "every logit at this step is")
+        odds = np.exp(value - top)
+        return odds / np.bincount(point, odds)[point]
+    if found.kind == "log-probability":
+        check(value > 1e-6, "a log-probability cannot be positive")
+        return np.exp(np.minimum(value, 0))
+    check(value < 0, "a value is negative (are these logits or log-probabilities?)")
+    if found.kind == "count":
+        if found.is_lone:
+            raise FileError("has counts for one answer only, and no total to divide them by")
+        totals = np.bincount(point, value)[point]
+        check(totals == 0, "every count at this step is")
+        return value / totals
+    check(value > 1 + 1e-6, "a probability is above 1 (are these percentages or counts?)")
+    return np.minimum(value, 1)
+
+
+def _merged_answers(found: Entries, point: Integers) -> tuple[Integers, list[str]]:
+    """Answers that differ only in case are one, unless they share a step, as a model's tokens can."""
+    codes, _ = pd.factorize(np.array([name.casefold() for name in found.answer_names], object))
+    merged = [found.answer_names[index] for index in np.unique(codes, return_index=True)[1]]
+    options = [(codes[found.answer], merged)] + [(found.answer, found.answer_names)] * (len(merged) < len(codes))
+    for answer, names in options:
+        if not (repeats := pd.Series(point * len(names) + answer, found.rows).duplicated()).any():
+            return answer, names
+    again = int(repeats.to_numpy().argmax())
+    first = found.rows[(point == point[again]) & (answer == answer[again])][0]
+    raise FileError(
+        f"row {found.rows[again]}: step {found.step[again]:g} of trace {found.trace_names[found.trace[again]][:40]!r} was already "
+        f"given in row {first}. If the rows are different traces or answers, name that column"
+    )
+
+
+def _index(names: list[str], wanted: str) -> int:
+    """An answer by name: exactly, or whatever its case, or by another word for yes or no. −1 if there is none."""
+    folded, word = [name.casefold() for name in names], wanted.casefold()
+    synonyms = next((words for words in (YES_WORDS, NO_WORDS) if word in words and len(names) <= 2), ())
+    return (
+        names.index(wanted)
+        if wanted in names
+        else next((folded.index(w) for w in (word, *synonyms) if w in folded), -1)
+    )
+
+
+def assemble(found: Entries, follow: str, most_cells: int) -> Traces:
+    steps, step = np.unique(found.step, return_inverse=True)
+    shape = len(found.trace_names), len(steps)
+    if shape[0] * shape[1] > most_cells:
+        raise FileError(
+            f"has {shape[0]:,} traces and {shape[1]:,} different steps; their product is limited to {most_cells:,}"
+        )
+    point, size, notes = found.trace * len(steps) + step, shape[0] * shape[1], list(found.notes)
+    answer, names = _merged_answers(found, point)
+    value = _probabilities(found, point)
+    totals, present = _sums(point, value, size), np.bincount(point, minlength=size)
+    if (excess := totals[point] > 1 + ROUNDING).any():
+        refuse(
+            pd.Series(excess, found.rows), f"the probabilities at this step sum to {totals[point][excess.argmax()]:.3g}"
+        )
+
+    yes = _index(names, "yes")
+    is_binary = found.is_lone or (yes >= 0 and (len(names) == 1 or _index(names, "no") >= 0))
+    if is_binary and len(names) == 2:
+        refuse(pd.Series(present[point] == 1, found.rows), f"this step has a row for only one of {listed(names)}")
+    elif is_binary:  # the rest is the other answer
+        names = [*names, "no" if yes >= 0 else "wrong" if names == ["correct"] else f"not {names[0]}"]
+        held = np.flatnonzero(present)
+        answer, value = np.append(answer, np.ones_like(held)), np.append(value, 1 - totals[held])
+        point, totals = np.append(point, held), np.ones(size)
+
+    truth: Integers | None = None
+    if found.truth is not None:
+        codes, words = pd.factorize(found.truth)
+        lookup = np.array(
+            [_index(names, word) for word in words] if len(words) < 50 else pd.Index(names).get_indexer(words)
+        )
+        if is_binary or (lookup < 0).all():
+            refuse(
+                pd.Series(lookup[codes] < 0, found.rows),
+                f"the truth is none of the answers, which are {listed(names)}",
+                found.truth,
+            )
+        truth, stated = np.full(size, -1), point[: len(codes)]
+        truth[stated] = lookup[codes]
+        refuse(
+            pd.Series(truth[stated] != lookup[codes], found.rows),
+            "another row gives this step a different truth",
+            found.truth,
+        )
+    elif names == ["correct", "wrong"]:
+        truth = np.zeros(size, np.intp)
+
+    mass, truths = (
+        _sums(answer, value, len(names)),
+        np.unique(truth[present > 0]) if truth is not None else np.array([], int),
+    )
+    if follow:
+        if (followed := _index(names, follow)) < 0:
+            raise FileError(f"has no answer called {follow!r}; its answers are {listed(names)}")
+    elif is_binary or yes >= 0:
+        followed = max(yes, 0)
+    elif len(truths) > 1:  # each trace has a right answer of its own
+        assert truth is not None
+        answer, names, followed = (answer != truth[point]).astype(np.intp), ["the right answer", "a wrong one"], 0
+        mass, truth = np.ones(2), np.zeros(size, np.intp)
+    else:
+        followed = int(truths[0] if len(truths) else mass.argmax())
+
+    kept = sorted({followed, *np.argsort(-mass, kind="stable")[:MOST_ANSWERS].tolist()})
+    beliefs = np.column_stack([_sums(point, value * (answer == index), size) for index in kept])
+    answers, other = [names[index] for index in kept], np.maximum(1 - beliefs.sum(1), 0) * (present > 0)
+    if other.max() > 1e-4:
+        beliefs, answers = np.column_stack([beliefs, other]), [*answers, "other"]
+        rare = f", and {len(names) - len(kept)} rare answers" * (len(kept) < len(names))
+        notes.append(f"Up to {other.max():.2%} of a step's belief is shown as “other”: what the file leaves out{rare}.")
+    beliefs[present == 0] = np.nan
+    if truth is not None:
+        truth = pd.Index(kept).get_indexer(pd.Index(truth)).reshape(shape)
+    return Traces(found.trace_names, steps, answers, beliefs.reshape(*shape, -1), truth, kept.index(followed), notes)

@@ -1,0 +1,250 @@
+"""What the columns of a table of traces mean, and the numbers in them. Any bad cell is named by its row."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..beliefs.simplex import Array
+from ..experiment import FileError
+from .files import Grid
+
+# Names are compared without case, spaces or punctuation. The earlier name wins.
+KINDS = {
+    "probability": (
+        "probability",
+        "prob",
+        "probs",
+        "probabilities",
+        "p",
+        "belief",
+        "weighted",
+        "confidence",
+        "accuracy",
+        "value",
+    ),
+    "percent": ("percent", "percentage", "pct"),
+    "log-probability": ("logprob", "logprobs", "logprobability", "logp"),
+    "logit": ("logit", "logits"),
+    "count": ("count", "counts", "votes"),
+}
+ROLES = {
+    "step": ("step", "hop", "chunkidx", "idx", "steps", "stepindex", "stepidx", "t", "position"),
+    "trace": ("trace", "traceid", "chain", "chainid", "run", "runid", "model", "id"),
+    "answer": ("answer", "ans", "choice", "outcome"),
+    "truth": ("truth", "groundtruth", "correctanswer", "trueanswer", "gold"),
+    "value": ("pyes", "probyes", *(name for names in KINDS.values() for name in names)),
+}
+Integers = NDArray[np.intp]
+
+
+def simplified(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def locate(header: list[str], named: Mapping[str, str]) -> dict[str, int]:
+    """Each role's column: the one that the user named, or else one with a name that we know."""
+    found: dict[str, int] = {}
+    for role in sorted(ROLES, key=lambda role: not named.get(role)):
+        wanted = [named[role]] if named.get(role) else ROLES[role]
+        for name in wanted:
+            same = [
+                i
+                for i, title in enumerate(header)
+                if title and simplified(title) == simplified(name) and i not in found.values()
+            ]
+            if len(same) > 1:
+                raise FileError(f"has {len(same)} columns called {header[same[0]]!r}; rename all but one")
+            if same:
+                found[role] = same[0]
+                break
+        if named.get(role) and role not in found:
+            raise FileError(
+                f"has no free column called {named[role]!r} for the {role}; its columns are {listed(header)}"
+            )
+    return found
+
+
+def listed(names: list[str]) -> str:
+    shown = [repr(name[:30]) for name in names if name]
+    return ", ".join(shown[:12]) + (", …" if len(shown) > 12 else "")
+
+
+def refuse(bad: "pd.Series[Any]", problem: str, cells: "pd.Series[str] | None" = None) -> None:
+    """Raise for the first bad row, if there is one."""
+    if count := int(bad.sum()):
+        first = int(bad.to_numpy().argmax())
+        shown = "" if cells is None else f" ({cells.iloc[first][:40]!r})"
+        raise FileError(
+            f"row {bad.index[first]}: {problem}{shown}" + (f"; {count} rows have this fault" if count > 1 else "")
+        )
+
+
+def texts(grid: Grid, column: int) -> "pd.Series[str]":
+    cells = grid.cells[column]
+    refuse(cells == "", f"the cell under {grid.header[column]!r} is empty")
+    return cells
+
+
+def numbers(grid: Grid, column: int, whole: bool = False) -> tuple[Array, NDArray[np.bool_]]:
+    """A column's numbers, and which had a percent sign. A comma is a decimal mark, unless it groups whole numbers."""
+    cells = clean = texts(grid, column)
+    is_percent = np.zeros(len(cells), bool)
+    if cells.str.contains(r"[^\d.e+-]" if not whole else r"\D").any():
+        clean = cells.str.replace("[\\s\u00a0\u202f'’]", "", regex=True).str.replace("−", "-")
+        is_percent, clean = clean.str.endswith("%").to_numpy(), clean.str.removesuffix("%")
+        grouped, plain = clean.str.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+"), clean.str.fullmatch(r"\d+")
+        if whole and plain.any() and (grouped | plain).all():
+            clean = clean.str.replace(r"[.,]", "", regex=True)
+        clean = clean.str.replace(",", ".")
+    try:
+        values = clean.astype("float64[pyarrow]").to_numpy(float)  # ten times quicker than to_numeric
+    except ValueError:
+        values = pd.to_numeric(clean, errors="coerce").to_numpy(float)
+    refuse(pd.Series(np.isnan(values), cells.index), f"the cell under {grid.header[column]!r} is not a number", cells)
+    return values, is_percent
+
+
+@dataclass(frozen=True)
+class Entries:
+    """One value for each row and answer. The arrays are equally long; names are held once, and indexed."""
+
+    rows: Integers
+    trace: Integers
+    step: Array
+    answer: Integers
+    value: Array
+    truth: "pd.Series[str] | None"
+    trace_names: list[str]
+    answer_names: list[str]
+    kind: str  # a key of KINDS
+    is_lone: bool  # one column gives the belief in one answer, and the rest is "no"
+    notes: list[str]
+
+
+def _coded(cells: "pd.Series[str]") -> tuple[Integers, list[str]]:
+    """Names in an order that does not depend on the rows': shorter first, so that 2 comes before 10."""
+    codes, names = pd.factorize(cells)
+    order = pd.DataFrame({"length": names.str.len(), "name": names}).sort_values(["length", "name"]).index.to_numpy()
+    return order.argsort()[codes], list(names.take(order))
+
+
+def _answer_columns(grid: Grid, taken: Mapping[str, int]) -> tuple[list[int], list[str]]:
+    """In a wide table, the columns that hold any number, and the names of those that hold none."""
+    free = [
+        i for i, name in enumerate(grid.header) if name and i not in taken.values() and not name.startswith("Unnamed: ")
+    ]
+    numeric = [i for i in free if grid.cells[i].str.match(r"[-+−]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?.?%?$").any()]
+    return numeric, [grid.header[i] for i in free if i not in numeric]
+
+
+def entries(grid: Grid, named: Mapping[str, str], kind: str) -> Entries:
+    header, cells = grid.header, grid.cells
+    at = locate(header, named)
+    if "step" not in at:
+        raise FileError(
+            f"has no step column that we know. Name it with the step column option; its columns are {listed(header)}"
+        )
+    if cells.empty:
+        raise FileError("has a header and no rows")
+    for index in range(min(at.values()), len(header)):  # an unnamed column before the others is a row index
+        if not header[index]:
+            refuse(
+                cells[index] != "",
+                "it has a cell beyond the named columns; is a comma both separator and decimal mark?",
+                cells[index],
+            )
+
+    notes, is_long = [], "answer" in at and "value" in at
+    if "value" in at:
+        columns, unused = [at["value"]], [name for i, name in enumerate(header) if name and i not in at.values()]
+    else:
+        columns, unused = _answer_columns(grid, at)
+    if not columns or ("answer" in at and not is_long):
+        raise FileError(
+            f"has no column of values that we know. Name it with the value column option; its columns are {listed(header)}"
+        )
+    if unused:
+        notes.append(f"Columns not used: {listed(unused)}.")
+    if kind == "auto":
+        kind = next((known for known, names in KINDS.items() if simplified(header[columns[0]]) in names), "probability")
+
+    parts = []
+    for column in columns:
+        values, is_percent = numbers(grid, column, whole=kind == "count")
+        scaled = is_percent | (kind == "percent") | ("%" in header[column] and kind == "probability")
+        parts.append(np.where(scaled, values / 100, values))
+    if is_long:
+        answer, answer_names = _coded(texts(grid, at["answer"]))
+    else:
+        answer = np.arange(len(columns)).repeat(len(cells))
+        answer_names = [
+            re.sub(r"(?i)^p(?:rob\w*?)?(?:[_ ]+(.+)|\((.+)\))$", r"\1\2", re.sub(r"\s*(\(%\)|%)$", "", header[c]))
+            for c in columns
+        ]
+    is_lone = not is_long and len(columns) == 1
+    if is_lone and "value" in at:
+        answer_names = ["correct" if simplified(header[columns[0]]) == "accuracy" else "yes"]
+
+    trace, trace_names = _coded(texts(grid, at["trace"])) if "trace" in at else (np.zeros(len(cells), np.intp), ["1"])
+    step, _ = numbers(grid, at["step"], whole=True)
+    refuse(
+        pd.Series(~(np.abs(step) < 1e15) | (step < 0), cells.index),
+        "the step is negative or too large",
+        cells[at["step"]],
+    )
+    truth = (
+        pd.concat([texts(grid, at["truth"])] * len(columns))
+        if "truth" in at and (cells[at["truth"]] != "").any()
+        else None
+    )
+    rows, trace, step = (np.tile(each, len(columns)) for each in (cells.index.to_numpy(), trace, step))
+    return Entries(
+        rows, trace, step, answer, np.concatenate(parts), truth, trace_names, answer_names, kind, is_lone, notes
+    )
+
+
+def array_entries(array: np.ndarray, kind: str) -> Entries:
+    """[step] or [trace, step] of P(yes), or [step, answer], or [trace, step, answer]. NaN pads a short trace."""
+    if array.dtype.kind not in "fiub" or not 1 <= array.ndim <= 3 or not array.size:
+        raise FileError(
+            f"needs an array of numbers with one to three axes; it has {array.dtype} in the shape {array.shape}"
+        )
+    kind, array = "probability" if kind == "auto" else kind, array.astype(float) / (100 if kind == "percent" else 1)
+    if array.ndim == 2 and array.shape[1] > 1:
+        with np.errstate(all="ignore"):
+            sums = np.nansum(np.exp(array) if kind == "log-probability" else array, axis=1)
+        if kind in ("logit", "count") or (np.abs(sums - 1) < 0.02).all():
+            array = array[None]
+        elif (sums > 1.02).any() and array.shape[0] < array.shape[1]:
+            array = array[..., None]
+        else:
+            raise FileError(
+                "has two axes and rows that do not sum to 1, so it could be steps by answers or traces by steps; save it as [trace, step, answer]"
+            )
+    array = array if array.ndim == 3 else array.reshape(1, -1, 1)
+    is_padding = np.logical_and.accumulate(np.isnan(array).all(-1)[:, ::-1], axis=1)[:, ::-1]
+    trace, step, answer = np.nonzero(np.broadcast_to(~is_padding[..., None], array.shape))
+    value, rows = array[trace, step, answer], trace * array.shape[1] + step + 1
+    if not len(value):
+        raise FileError("holds nothing but NaN")
+    refuse(pd.Series(np.isnan(value), rows), "a value is missing")
+    names = {1: ["yes"], 2: ["no", "yes"]}.get(array.shape[2], [str(index) for index in range(array.shape[2])])
+    notes = ["The array's two answers are read as no and yes, in that order."] * (array.shape[2] == 2)
+    return Entries(
+        rows,
+        trace,
+        step.astype(float),
+        answer,
+        value,
+        None,
+        [str(n + 1) for n in range(len(array))],
+        names,
+        kind,
+        len(names) == 1,
+        notes,
+    )

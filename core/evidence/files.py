@@ -1,0 +1,185 @@
+"""A user's file as a grid of text: CSV, TSV, xlsx, JSON, JSON Lines or a NumPy array. Nothing here knows of beliefs."""
+
+import csv
+import io
+import json
+import re
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any
+
+import charset_normalizer
+import numpy as np
+import pandas as pd
+from python_calamine import CalamineWorkbook
+
+from ..experiment import FileError
+
+HEADER_WITHIN = 50  # rows
+MOST_COLUMNS = 2000
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
+IsHeader = Callable[[list[str]], bool]
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: list[str]
+    cells: pd.DataFrame  # trimmed text, "" where empty. Columns count from 0; the index is the row as its user sees it.
+
+
+def read(
+    name: str, data: bytes, is_header: IsHeader, sheet: str, most_bytes: int, most_cells: int
+) -> Grid | np.ndarray:
+    """`most_bytes` bounds what a compressed file may unpack to, and `most_cells` the area of a sheet."""
+    suffix = PurePath(name).suffix.lower()
+    try:
+        if suffix in (".xlsx", ".npz"):
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            if sum(member.file_size for member in archive.infolist()) > most_bytes:
+                raise FileError(f"unpacks to more than {most_bytes // 10**6} MB, which is the limit")
+            if suffix == ".xlsx":
+                return _workbook(archive, data, is_header, sheet, most_cells)
+            if len(members := archive.namelist()) != 1:
+                raise FileError(f"holds {len(members)} arrays; save just one")
+            data = archive.read(members[0])
+        if suffix in (".npy", ".npz"):
+            return np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
+        if suffix in (".xls", ".ods", ".numbers", ".pkl", ".pt", ".parquet"):
+            raise FileError(f"is a {suffix} file; save it as CSV, xlsx, JSON or .npy")
+        if (match := charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()) is None:
+            raise FileError("is not text in an encoding that we know; save it as UTF-8")
+        if not (text := str(match)).strip():
+            raise FileError("is empty")
+        return _json(text) if suffix in (".json", ".jsonl", ".ndjson") else _delimited(text, is_header)
+    except FileError:
+        raise
+    except Exception as error:  # each parser has its own ways to fail on a damaged file
+        raise FileError(f"cannot be read as {suffix or 'a table'}: {' '.join(str(error).split())[:200]}") from None
+
+
+def _is_number(cell: str) -> bool:
+    return re.fullmatch(r"[-+−]?[\d.,]*\d[\d.,]*(e[-+]?\d+)?\s*%?", cell.strip(), re.IGNORECASE) is not None
+
+
+def _find_header(rows: list[list[str]], is_header: IsHeader) -> tuple[int, bool]:
+    """The header's index, and whether it was known by its names. Failing that, it is the last row above the numbers."""
+    filled = [
+        (index, row) for index, row in enumerate(rows[:HEADER_WITHIN]) if sum(bool(cell.strip()) for cell in row) > 1
+    ]
+    above = []
+    for (index, row), (_, below) in zip(filled, [*filled[1:], (0, ["0"])], strict=False):
+        if any(map(_is_number, below)):
+            if is_header(row):
+                return index, True
+            above.append(index)
+    return next(iter(above), 0), False
+
+
+def _grid(header: list[str], cells: pd.DataFrame) -> Grid:
+    if len(header) > MOST_COLUMNS:
+        raise FileError(f"has {len(header)} columns; the limit is {MOST_COLUMNS}")
+    cells = pd.DataFrame(
+        {index: cells[column].fillna("").str.strip() for index, column in enumerate(cells)}, index=cells.index
+    )
+    return Grid([name.strip() for name in header], cells[(cells != "").any(axis=1)])
+
+
+def _delimited(text: str, is_header: IsHeader) -> Grid:
+    def attempt(separator: str) -> tuple[tuple[bool, int], str, int, list[list[str]]]:
+        rows = list(csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=separator, skipinitialspace=True))[
+            :200
+        ]
+        index, is_known = _find_header(rows, is_header)
+        return (is_known, len(rows[index]) * (separator != " ")), separator, index, rows
+
+    _, separator, index, rows = max(map(attempt, "\t;,| "), key=lambda found: found[0])
+    width = min(max(map(len, rows[index:])), MOST_COLUMNS + 1)
+    cells = pd.read_csv(
+        io.StringIO(text), sep=separator, header=None, names=range(width), skiprows=index, dtype=str, index_col=False,
+        na_filter=False, skip_blank_lines=False, skipinitialspace=True,
+    )  # fmt: skip
+    cells.index += index + 1
+    return _grid(rows[index] + [""] * (width - len(rows[index])), cells.iloc[1:])
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, float):
+        return str(value).removesuffix(".0") if value == value else ""
+    return "" if value is None else str(value)
+
+
+def _workbook(archive: zipfile.ZipFile, data: bytes, is_header: IsHeader, sheet: str, most_cells: int) -> Grid:
+    for member in archive.namelist():  # one stray cell far away would have the reader fill all the space up to it
+        if member.startswith("xl/worksheets/") and (
+            cells := re.findall(rb'<c r="([A-Z]+)(\d+)"[^>/]*>', archive.read(member))
+        ):
+            last = max({column for column, _ in cells}, key=lambda column: (len(column), column))
+            if (
+                int(cells[-1][1]) * sum((letter - 64) * 26**power for power, letter in enumerate(last[::-1]))
+                > most_cells
+            ):
+                raise FileError(
+                    f"has a sheet that reaches cell {(last + cells[-1][1]).decode()}; the limit is {most_cells:,} cells"
+                )
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    if sheet and sheet not in book.sheet_names:
+        raise FileError(f"has no sheet called {sheet!r}; its sheets are {', '.join(book.sheet_names)}")
+    sheets = {
+        name: [list(map(_as_text, row)) for row in rows]
+        for name in ([sheet] if sheet else book.sheet_names)
+        if (rows := book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False))
+    }
+    headers = {name: _find_header(rows, is_header) for name, rows in sheets.items()}
+    known = [name for name in sheets if headers[name][1]]
+    if len(known) > 1:
+        raise FileError(f"has traces on several sheets ({', '.join(known)}); name one with the sheet option")
+    if not sheets:
+        raise FileError("is empty")
+    name = next(iter(known or sheets))
+    table, index = sheets[name], headers[name][0]
+    body = pd.DataFrame(
+        table[index + 1 :], index=range(index + 2, len(table) + 1), columns=range(len(table[index])), dtype=str
+    )
+    return _grid(table[index], body)
+
+
+def _json(text: str) -> Grid | np.ndarray:
+    """Records, one to a line or in a list; columns; pandas' "split" form; or nested lists of numbers."""
+    numbers = None
+    try:
+        found = json.loads(text)
+    except json.JSONDecodeError as error:
+        if error.msg != "Extra data":
+            raise
+        found, numbers = [], []
+        for number, line in enumerate(text.split("\n"), 1):
+            if line.strip():
+                try:
+                    found.append(json.loads(line))
+                except json.JSONDecodeError as broken:
+                    raise FileError(f"row {number} is not JSON: {broken.msg}") from None
+                numbers.append(number)
+
+    if isinstance(found, dict):
+        lists = [value for value in found.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
+        if {"columns", "data"} <= found.keys():
+            found = [dict(zip(found["columns"], row, strict=True)) for row in found["data"]]
+        elif len(lists) == 1:
+            found = lists[0]
+        elif found and all(isinstance(value, list | dict) for value in found.values()):
+            found = pd.DataFrame(found, dtype=object).to_dict("records")
+        else:
+            found = [found]
+    if not isinstance(found, list) or not found:
+        raise FileError("holds no list of rows")
+    if not any(isinstance(record, dict) for record in found):
+        return np.array(found, float)
+    rows = numbers or list(range(1, len(found) + 1))
+    for number, record in zip(rows, found, strict=True):
+        if not isinstance(record, dict):
+            raise FileError(f"row {number} is not a JSON object")
+    keys = list(dict.fromkeys(key for record in found for key in record))[: MOST_COLUMNS + 1]
+    cells = {index: [_as_text(record.get(key)) for record in found] for index, key in enumerate(keys)}
+    return _grid(list(map(str, keys)), pd.DataFrame(cells, index=rows, dtype=str))

@@ -1,0 +1,229 @@
+"""Does my own model do this? Beliefs from a file, through the same analysis as everything else."""
+
+import contextlib
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from ..beliefs.analysis import Analysis, Regime, analyse
+from ..beliefs.simplex import Array
+from ..beliefs.trajectory import Trajectory
+from ..experiment import Columns, Experiment, FileError, OptionError, Params, Result
+from ..limits import MOST_FILE_BYTES, RUN_LOCALLY, Profile
+from ..options import Choice, File, Text, Upload, Vector
+
+if TYPE_CHECKING:
+    from .assembly import Traces
+
+MOST_LISTED = 100  # traces that are analysed and drawn one by one; the mean covers all
+ROLES = ("step", "trace", "answer", "value", "truth")
+TEMPLATE = "trace,step,answer,probability,truth\n" + "".join(
+    f"first,{step},{answer},{p:.2f},yes\n"
+    for step, yes in enumerate((0.3, 0.8, 0.5))
+    for answer, p in (("yes", yes), ("no", 1 - yes))
+)
+
+
+def _column(role: str, meaning: str) -> Text:
+    return Text(f"{role.capitalize()} column", f"The column that holds {meaning}, if we do not know its name.", 200)
+
+
+class TracesParams(Params):
+    file: Annotated[
+        Upload | None,
+        File(
+            "Your file",
+            "CSV, TSV, xlsx, JSON, JSON Lines, .npy or .npz. It stays in your own session.",
+            resets=("answer", "sheet", "values", *(f"{role}_column" for role in ROLES)),
+        ),
+    ] = None
+    prior: Annotated[
+        tuple[float, ...],
+        Vector("Prior", "Of the followed answer, such as 0.3; or one for each answer, in the order listed.", 0, 1, 8),
+    ] = Field(default_factory=lambda given: () if given["file"] else (0.3,))
+    values: Annotated[
+        str,
+        Choice(
+            "The values are",
+            "Automatic goes by the column's name and by percent signs, and otherwise takes probabilities.",
+            {
+                "auto": "Automatic",
+                "probability": "Probabilities",
+                "percent": "Percentages",
+                "log-probability": "Log-probabilities",
+                "logit": "Logits",
+                "count": "Counts",
+            },
+        ),
+    ] = "auto"
+    answer: Annotated[
+        str, Text("Answer to follow", "By default yes; or else the truth; or else the likeliest.", 200)
+    ] = ""
+    step_column: Annotated[str, _column("step", "the step")] = ""
+    trace_column: Annotated[str, _column("trace", "each trace's name")] = ""
+    answer_column: Annotated[str, _column("answer", "the answer's name")] = ""
+    value_column: Annotated[str, _column("value", "the probability")] = ""
+    truth_column: Annotated[str, _column("truth", "the right answer's name")] = ""
+    sheet: Annotated[str, Text("Sheet", "Of a workbook that has traces on several.", 100)] = ""
+
+    def unused(self) -> set[str]:
+        if self.file is None:
+            return set(self.options()) - {"file", "prior"}
+        return set() if self.file.name.lower().endswith(".xlsx") else {"sheet"}
+
+    def suggestions(self, name: str) -> list[str] | None:
+        if self.file and name.endswith("_column"):
+            with contextlib.suppress(FileError):
+                return [title for title in getattr(self.grid(self.file), "header", []) if title]
+        return None
+
+    def check(self, profile: Profile) -> None:
+        super().check(profile)
+        if self.file:
+            self.file.limit = MOST_FILE_BYTES[profile]
+            if len(self.file.data) > self.file.limit:
+                advice = f". {RUN_LOCALLY}" * (profile is Profile.SHARED)
+                raise FileError(f"is larger than the limit of {self.file.limit // 10**6} MB{advice}")
+
+    @property
+    def named(self) -> dict[str, str]:
+        return {role: getattr(self, f"{role}_column") for role in ROLES}
+
+    def grid(self, file: Upload) -> Any:
+        from . import columns, files
+
+        wanted = {columns.simplified(self.step_column)} if self.step_column else set(columns.ROLES["step"])
+        limit = file.limit
+
+        def is_header(row: list[str]) -> bool:
+            return not wanted.isdisjoint(map(columns.simplified, row))
+
+        return file.remember(
+            "grid",
+            (self.step_column, self.sheet),
+            lambda: files.read(file.name, file.data, is_header, self.sheet, 5 * limit, limit // 5),
+        )
+
+    def traces(self, file: Upload) -> "Traces":
+        from . import assembly, columns
+
+        def build() -> "Traces":
+            grid, limit = self.grid(file), file.limit
+            if isinstance(grid, np.ndarray):
+                if grid.size > limit // 10:
+                    raise FileError(f"has {grid.size:,} values; the limit is {limit // 10:,}")
+                return assembly.assemble(columns.array_entries(grid, self.values), self.answer, limit // 20)
+            return assembly.assemble(columns.entries(grid, self.named, self.values), self.answer, limit // 20)
+
+        return file.remember("traces", (*self.named.values(), self.sheet, self.values, self.answer), build)
+
+
+@dataclass(frozen=True)
+class TracesRun(Result):
+    traces: "Traces"
+    trajectory: Trajectory
+    found: Analysis
+    is_example: bool
+
+    @property
+    def answer(self) -> str:
+        return self.traces.answers[self.traces.followed]
+
+    @property
+    def prior(self) -> float | None:
+        return None if self.trajectory.prior is None else float(self.trajectory.prior[self.traces.followed])
+
+    def at(self, index: int | None) -> float | None:
+        """The file's own number for a step."""
+        step = None if index is None else float(self.traces.steps[index])
+        return int(step) if step is not None and step.is_integer() else step
+
+    @property
+    def verdict(self) -> str:
+        found, prior = self.found, self.prior
+        against = "" if prior is None else f", where the prior is {prior:.2f}"
+        meaning = {
+            Regime.RETURNS_TO_PRIOR: "it returns to the prior",
+            Regime.HOLDS_TRUTH: "it holds the truth",
+            Regime.SETTLES_ELSEWHERE: "it settles elsewhere",
+            Regime.NEVER_LEARNED: "it shows no sign of reasoning, so it is no evidence either way",
+            Regime.STILL_MOVING: "it is still moving",
+            None: "it has settled",
+        }[found.regime]
+        example = "Example, from our feed-forward net on parity. " * self.is_example
+        lacking = " Without a prior, we cannot judge whether it returns to one." * (prior is None)
+        if self.trajectory.truth is None:
+            lacking += " Without the truth, we cannot judge whether it was ever right."
+        return f"{example}Late in the chain, belief in “{self.answer[:40]}” is {found.plateau:.2f}{against}: {meaning}.{lacking}"
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        found, lengths = self.found, self.trajectory.present.sum(1)
+        return {
+            "traces": len(lengths),
+            "steps": int(lengths.max()),
+            "plateau": found.plateau,
+            "regime": found.regime,
+            "plateau_interval": found.plateau_interval,
+            "prior": self.prior,
+            "answer": self.answer,
+            "answers": self.traces.answers,
+            "t_conv": self.at(found.t_conv),
+            "t_eff": self.at(found.t_eff),
+            "window": self.at(max(found.window, default=None)),
+            "notes": self.traces.notes,
+        }
+
+    def blocks(self) -> dict[str, list[Columns]]:
+        found, whole = self.found, self.trajectory
+        each: list[Columns] = []
+        for index, name in enumerate(self.traces.names[:MOST_LISTED]):
+            own = np.flatnonzero(~np.isnan(whole.beliefs[index, :, 0]))
+            one = analyse(Trajectory(whole.beliefs[None, index, own], whole.prior), self.traces.followed)
+            t_conv, t_eff = (None if t is None else self.at(own[t]) for t in (one.t_conv, one.t_eff))
+            each.append({"trace": name, "steps": len(own), "plateau": one.plateau, "t_conv": t_conv, "t_eff": t_eff})
+        curves = {
+            "belief": found.belief,
+            "low": found.band[0],
+            "high": found.band[1],
+            "kl_step": found.kl_step,
+            "kl_prior": found.kl_prior,
+        }
+        return {"steps": [{"step": self.traces.steps, "traces": whole.present.sum(0), **curves}], "traces": each}
+
+
+def _prior(given: tuple[float, ...], traces: "Traces") -> Array | None:
+    """The prior of each answer, with NaN for those that are not known."""
+    count = len(traces.answers)
+    if len(given) == 1:
+        rest = 1 - given[0] if count == 2 else np.nan
+        return np.where(np.arange(count) == traces.followed, given[0], rest)
+    if len(given) == count - 1 and traces.answers[-1] == "other" and sum(given) < 1.002:
+        return np.append(given, np.nan)
+    if given and (len(given) != count or abs(sum(given) - 1) > 0.002):
+        raise OptionError("prior", f"needs one number, or {count} that sum to 1 for {', '.join(traces.answers)}")
+    return np.array(given) if given else None
+
+
+@cache
+def example() -> Upload:
+    """The beliefs of the window page's feed-forward net, trained now, as that page exports them."""
+    from ..reasoning.window import WINDOW
+
+    return Upload("example.csv", WINDOW.run(model="ffn").attachments()["traces-ffn.csv"]().encode())
+
+
+def compute(params: TracesParams) -> TracesRun:
+    traces = params.traces(params.file) if params.file else TracesParams().traces(example())
+    trajectory = Trajectory(traces.beliefs, _prior(params.prior, traces), traces.truth)
+    if traces.truth is not None and not (traces.truth == traces.followed).any():
+        traces = replace(
+            traces, notes=[*traces.notes, "The followed answer is never the truth, so the curve covers all traces."]
+        )
+    return TracesRun(traces, trajectory, analyse(trajectory, traces.followed), params.file is None)
+
+
+TRACES = Experiment("traces", "Does my own model do this?", TracesParams, compute, {})

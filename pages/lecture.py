@@ -1,0 +1,94 @@
+from typing import Any
+
+import streamlit as st
+
+from pages.ui import shell, stage, state, talks, uploads
+from pages.ui.text import plain
+
+
+def adopt(link: dict[str, str]) -> None:
+    """Take the lecture and the place in it from the URL, as after a reload."""
+    try:
+        if code := link.pop("talk", ""):
+            st.session_state["talk"] = talks.unpack(code)
+    except talks.TalkError as error:
+        st.session_state["talk problem"] = str(error)
+        link.pop("scene", None)
+    wanted, count = link.pop("scene", None), len(talks.current().scenes)
+    is_known = wanted in [str(number + 1) for number in range(count)]
+    stage.go(int(wanted) if wanted and is_known else None, link.pop("notes", "") == "1")
+    if is_known:
+        st.session_state["stage"]["settings"] = link
+    elif wanted is not None:
+        st.session_state["talk problem"] = f"In the link, scene accepts a whole number from 1 to {count}."
+        st.rerun()  # to bring the navigation back
+
+
+def load(file: Any) -> None:
+    try:
+        keep(talks.parse(file.getvalue()))
+    except talks.TalkError as error:
+        st.session_state["talk problem"] = f"{file.name} was not loaded. {error}"
+
+
+def keep(talk: talks.Talk | None) -> None:
+    state.touch()
+    st.session_state.update(talk=talk, preparing=None)
+
+
+def overview(talk: talks.Talk) -> None:
+    with st.container(gap="xxsmall", key="heading"):
+        st.title(plain(talk.title), anchor=False)
+        st.markdown(
+            "On stage, Page Down and Page Up change the scene, as a clicker does. To add a scene, open Export on any page."
+        )
+    if problem := st.session_state.pop("talk problem", None):
+        st.warning(plain(problem))
+    with st.container(horizontal=True):
+        st.button(
+            "Start",
+            on_click=stage.go,
+            args=(1,),
+            type="primary",
+            icon=":material/play_arrow:",
+            disabled=not talk.scenes,
+        )
+        st.button("Start with notes", on_click=stage.go, args=(1, True), disabled=not talk.scenes)
+        st.button(
+            "Prepare", on_click=lambda: st.session_state.update(preparing=0), help="Train every scene's models now."
+        )
+        st.download_button("Download", talk.toml(), "lecture.toml", on_click="ignore", icon=":material/download:")
+        with st.popover("Load", icon=":material/upload:"):
+            uploads.uploader("A lecture file", load, type=["toml"], max_upload_size=1)
+    if st.session_state.get("preparing") is not None:
+        stage.prepare(talk)
+    elif st.session_state.get("prepared") == talk:
+        st.success("Every scene is ready.")
+
+    for number, scene in enumerate(talk.scenes, 1):
+        with st.container(horizontal=True, border=True, vertical_alignment="center"):
+            st.markdown(f"**{number}\\. {plain(scene.headline)}**  \n{plain(scene.note)}", width="stretch")
+            shorter = talk.model_copy(update={"scenes": talk.scenes[: number - 1] + talk.scenes[number:]})
+            st.button("Open", f"open {number}", on_click=stage.go, args=(number,), size="medium")
+            st.button("Remove", f"remove {number}", on_click=keep, args=(shorter,), type="tertiary")
+    if talk is talks.built_in():
+        st.button("Start a lecture of my own", on_click=keep, args=(talks.Talk(format=talks.FORMAT),))
+    else:
+        with st.popover("Back to the built-in lecture"):
+            st.button("Discard my scenes", on_click=keep, args=(None,))
+
+
+if __name__ == "__main__":
+    shell.ensure()
+    if (link := state.incoming_link("lecture")) is not None:
+        adopt(link)
+    elif "scene" not in st.query_params:
+        st.session_state["stage"] = None
+    talk = talks.current()
+    address = {} if talk is talks.built_in() else {"talk": talk.packed()}  # so that a reload loses nothing
+    if st.session_state.get("stage"):
+        stage.show(talk, address)
+    else:
+        state.settle("lecture", address)
+        state.write_link({})
+        overview(talk)

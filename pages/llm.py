@@ -1,0 +1,48 @@
+import streamlit as st
+
+from core.evidence.llm import HOW_TO_RUN, LLM, LLM_LAYERS, LLM_REASONING
+from core.experiment import Tabled
+from pages.ui.figures import llm
+from pages.ui.text import plain
+from pages.ui.view import View, Views, show
+
+
+def provenance(run: Tabled) -> None:
+    if run.summary.get("recorded"):
+        st.caption(
+            f"`yonglin record llm` made this recording. {plain(f'To use any model or text, {HOW_TO_RUN}; then choose Live.')}"
+        )
+
+
+VIEWS: Views = [
+    View(
+        LLM,
+        llm.light,
+        declaration=llm.LightControls,
+        tab="A long story",
+        lead="“The light is on. Ann walks past. Bob walks past. … Is the light on or off?” Ten worked examples come first.",
+        main=["share", "notes", "source", "model"],
+        details=provenance,
+    ),
+    View(
+        LLM_REASONING,
+        llm.reasoning,
+        declaration=llm.ReasoningControls,
+        tab="Your own reasoning",
+        lead=lambda params: plain(params.question[:150]),
+        main=["source", "question", "choices", "reasoning"],
+        details=provenance,
+    ),
+    View(
+        LLM_LAYERS,
+        llm.through_layers,
+        declaration=llm.LensControls,
+        tab="Layer by layer",
+        lead="The same story with three colours. Each layer's state at the last token is read through the model's output head.",
+        main=["source", "model", "hops"],
+        details=provenance,
+    ),
+]
+
+if __name__ == "__main__":
+    show(*VIEWS)

@@ -1,0 +1,56 @@
+"""Every way to take a run out of the app. Files are made only when their button is pressed."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from core import report
+from core.experiment import Params, Result
+from core.options import as_text
+
+from . import standalone, stills, talks
+
+if TYPE_CHECKING:
+    from .view import View
+
+
+def _download(label: str, make: Any, name: str) -> None:
+    st.download_button(label, make, name, on_click="ignore", icon=":material/download:", size="medium")
+
+
+def tables(name: str, result: Result) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        for title, make in report.files(result).items():
+            _download(title, make, f"{name}-{title}")
+
+
+def repeat(name: str, params: Params) -> None:
+    st.markdown("**The same run from a terminal, and from Python**")
+    st.code(report.command(name, params), language="bash", wrap_lines=True)
+    st.code(report.python(name, params), language="python", wrap_lines=True)
+
+
+def panel(view: "View[Any, Any]", result: Result) -> None:
+    name, params, (page, place) = view.experiment.name, view.settings.params, st.session_state["place"]
+    figure, question, verdict = view.figure(result, params), view.experiment.question, view.verdict(result, params)
+    st.markdown("**The figure's last frame, its animation as one offline file, and the tables**")
+    with st.container(horizontal=True, gap="xsmall"):
+        for kind in stills.KINDS:
+            _download(kind.upper(), partial(stills.render, figure, kind), f"{name}.{kind}")
+        _download("Animation (HTML)", partial(standalone.page, figure, question, verdict), f"{name}.html")
+    tables(name, result)
+
+    settings = {option: as_text(value) for option, value in view.settings.complete.items()}
+    st.markdown("**A link that holds every setting**" + ", though not your file" * bool(getattr(params, "file", None)))
+    st.code(
+        f"{st.context.url or ''}?{urlencode(place | settings, safe=',')}".rstrip("?"), language=None, wrap_lines=True
+    )
+    repeat(name, view.params)
+
+    with st.form(f"{name}.scene", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        headline = st.text_input("Headline for a lecture scene", question, max_chars=200)
+        note = st.text_input("Speaker's note", max_chars=2000)
+        if st.form_submit_button("Add to my lecture"):
+            st.toast(talks.add_scene(page, view, headline or question, note))

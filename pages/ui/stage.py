@@ -1,0 +1,85 @@
+"""One scene of a lecture, filling the screen."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from core.limits import Profile
+
+from . import state, training
+from .jobs import SCHEDULER
+from .talks import Talk
+from .text import plain
+from .view import View, main_controls, outcome, redrawable
+
+
+def _staged(talk: Talk, number: int) -> View[Any, Any]:
+    scene = talk.scenes[number - 1]
+    return replace(scene.resolve(), scope="stage", main=scene.controls)
+
+
+def go(number: int | None, notes: bool = False) -> None:
+    """Open a scene, or with None leave the stage."""
+    state.touch()
+    st.session_state["stage"] = {"scene": number, "notes": notes, "settings": {}, "is_new": True} if number else None
+    if number:
+        st.query_params["scene"] = str(number)  # the shell reads this to hide the navigation
+    else:
+        st.query_params.pop("scene", None)
+
+
+def show(talk: Talk, address: dict[str, str]) -> None:
+    """`address` is what the URL needs to find this lecture again."""
+    stage = st.session_state["stage"]
+    number, notes = stage["scene"], stage["notes"]
+    scene, view = talk.scenes[number - 1], _staged(talk, number)
+    if stage.pop("is_new", False):
+        view.settings.restart(scene.texts() | stage["settings"])
+        st.session_state["takes"] = view.settings.take = st.session_state.get("takes", 0) + 1_000
+    state.settle("lecture", {"scene": str(number), **({"notes": "1"} if notes else {}), **address}, scene.texts())
+    state.write_link(view.settings.link)
+
+    with st.container(key="stage", gap="xsmall"):
+        st.title(plain(scene.headline), anchor=False)
+        if notes:
+            with st.container(key="note"):
+                st.markdown(plain(scene.note))
+        with st.container():
+            redrawable(view, lambda: outcome(view))
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+            with st.container(horizontal=True, gap="medium"):
+                main_controls(view)
+            with st.container(horizontal=True, width="content", gap="xsmall", vertical_alignment="center"):
+                st.button("Back", on_click=go, args=(number - 1, notes), disabled=number == 1, shortcut="PageUp")
+                st.markdown(f"{number} / {len(talk.scenes)}", width="content")
+                st.button(
+                    "Next",
+                    on_click=go,
+                    args=(number + 1, notes),
+                    disabled=number == len(talk.scenes),
+                    shortcut="PageDown",
+                    type="primary",
+                )
+                st.button("Leave", on_click=go, args=(None,), type="tertiary")
+
+
+@st.fragment(run_every=training.POLL_SECONDS)
+def prepare(talk: Talk) -> None:
+    """Run each scene's experiment ahead, one after another. Their results wait in the shared cache."""
+    done = st.session_state["preparing"]
+    while done < len(talk.scenes):
+        scene = talk.scenes[done]
+        view = scene.resolve()
+        shown = (view.declaration or view.experiment.params).parse(scene.texts(), Profile.of_server())
+        params = shown.narrowed(view.experiment.params)
+        if not view.experiment.is_slow:
+            view.figure(view.experiment.finish(params, Profile.of_server()), shown)
+        elif (job := training.watch(view.experiment, params)) is None or not job.is_over:
+            share = job.progress.done if job and job.progress else 0
+            st.progress((done + share) / len(talk.scenes), plain(f"Preparing scene {done + 1}: {scene.headline}"))
+            return
+        st.session_state["preparing"] = done = done + 1
+    SCHEDULER.leave(training.viewer())
+    st.session_state.update(preparing=None, prepared=talk)
+    st.rerun()

@@ -1,0 +1,144 @@
+"""A figure's last frame as SVG, PNG or PDF, in the light theme."""
+
+import base64
+import html
+import io
+import json
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from .player import signals
+from .plot import Figure, Mark, Panel, Pictures, Plot
+from .spec import KINDS as LAYERS
+from .spec import spec
+from .theme import palette
+
+KINDS = ("svg", "png", "pdf")
+WIDTH, HEIGHT, MARGIN, LINE = 1200, 560, 16, 24
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def _rows(mark: Mark, number: int) -> list[dict[str, Any]]:
+    look = {key: palette()[value] if key in ("color", "fill") else value for key, value in mark.look.items()}
+    last = {
+        name: [None if value != value else value for value in frames[-1].tolist()]
+        for name, frames in mark.fields.items()
+    }
+    points = [dict(zip(last, values, strict=True)) for values in zip(*last.values(), strict=True)]
+    return [
+        look | point | {"id": number, "text": mark.texts[index] if mark.texts else ""}
+        for index, point in enumerate(points)
+    ]
+
+
+def _chart(plot: Plot, width: float, height: float) -> dict[str, Any]:
+    """The player's chart, with its signals and its data filled in."""
+    chart, colors = spec(plot.x.log, plot.y.log, plot.axes), palette()
+    padding = (
+        {"left": 58.0, "right": 12, "top": 6, "bottom": 38}
+        if plot.axes
+        else {"left": 0.0, "right": 0, "top": 14, "bottom": 14}
+    )
+    across, up = width - padding["left"] - padding["right"], height - padding["top"] - padding["bottom"]
+    if plot.aspect:
+        fitted = min(across, up * plot.aspect)
+        padding["left"] = padding["right"] = (width - fitted) / 2
+        across, up = fitted, fitted / plot.aspect
+    axis = {
+        "labelColor": colors["gray"],
+        "titleColor": colors["text"],
+        "gridColor": colors["border"],
+        "labelFontSize": 12,
+        "titleFontSize": 13,
+    }
+    return chart | {
+        "width": across,
+        "height": up,
+        "padding": padding,
+        "config": chart["config"] | {"axis": chart["config"]["axis"] | axis, "text": {"fontSize": 13}},
+        "params": [{"name": name, "value": value} for name, value in signals(plot).items()],
+        "datasets": {
+            kind: [row for number, mark in enumerate(plot.marks) if mark.kind == kind for row in _rows(mark, number)]
+            for kind in LAYERS
+        },
+    }
+
+
+def _text(x: float, y: float, words: str, weight: int = 400) -> str:
+    words = "".join(filter(str.isprintable, words))  # XML has no way to hold the others
+    return f'<text x="{x:.0f}" y="{y:.0f}" font-weight="{weight}">{html.escape(words)}</text>'
+
+
+def _tiles(panel: Pictures, width: float, height: float) -> str:
+    tiles = panel.pixels[-1]
+    count, shape = len(tiles), min(tiles.shape[2] / tiles.shape[1], 12)
+    side, across = max((min(width / n - 6, (height / -(-count // n) - LINE) * shape), n) for n in range(1, count + 1))
+    drawn = []
+    for index, tile in enumerate(tiles):
+        file, (row, column) = io.BytesIO(), divmod(index, across)
+        greys = Image.fromarray(np.rint(120 * (1 - tile.clip(-1, 1))).astype(np.uint8))
+        greys.resize((greys.width * 16, greys.height * 16), Image.Resampling.NEAREST).save(file, "PNG")
+        x, y = column * (side + 6), row * (side / shape + LINE)
+        source = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+        drawn.append(
+            f'<image x="{x}" y="{y}" width="{side}" height="{side / shape}" preserveAspectRatio="none" href="{source}"/>'
+        )
+        drawn += [
+            _text(x + side / 2 - 5, y + side / shape + 16, caption) for caption in panel.captions[index : index + 1]
+        ]
+    return "".join(drawn)
+
+
+def _layout(figure: Figure, top: float) -> list[tuple[Panel, float, float, float, float]]:
+    """Each panel's x, y, width and height: the first free place in a grid of 12 columns, as in the browser."""
+    edges, free, places = (
+        top + HEIGHT * np.cumsum([0, *figure.rows]) / sum(figure.rows),
+        np.ones((len(figure.rows), 12), bool),
+        [],
+    )
+    for panel in figure.panels:
+        row, column = np.argwhere(free)[0].tolist()
+        free[row : row + panel.rows, column : column + panel.span] = False
+        places.append(
+            (
+                panel,
+                MARGIN + column * WIDTH / 12,
+                edges[row],
+                panel.span * WIDTH / 12 - 14,
+                edges[row + panel.rows] - edges[row],
+            )
+        )
+    return places
+
+
+def render(figure: Figure, kind: str) -> bytes:
+    colors, x, y = palette(), float(MARGIN), float(LINE)
+    parts: list[str | dict[str, Any]] = []
+    for style in figure.legend:
+        length = 50 + 7 * len(style.label)
+        if x + length > WIDTH:
+            x, y = MARGIN, y + LINE
+        stroke = f'stroke="{colors[style.color]}" stroke-width="{style.width}" stroke-dasharray="{" ".join(map(str, style.dash))}"'
+        parts += [
+            f'<path d="M{x} {y - 5}h28" {stroke} opacity="{0.25 if style.width > 8 else 1}"/>',
+            _text(x + 34, y, style.label),
+        ]
+        x += length
+    top = y + 8 if figure.legend else MARGIN
+    for panel, x, y, width, height in _layout(figure, top):
+        title = panel.title if isinstance(panel.title, str) else panel.title[-1]
+        body = _tiles(panel, width, height - LINE) if isinstance(panel, Pictures) else None
+        parts += [_text(x, y + 16, title[: int(width / 6.5)], 600), f'<g transform="translate({x} {y + LINE})">']
+        parts += [_chart(panel, width, height - LINE) if isinstance(panel, Plot) else body or "", "</g>"]
+    size = f'width="{WIDTH + 2 * MARGIN}" height="{top + HEIGHT + MARGIN}"'
+    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="14" fill="{colors["text"]}">'
+    job = json.dumps([head, f'<rect {size} fill="{colors["background"]}"/>', *parts, "</svg>"]).encode()
+    with _ONE_AT_A_TIME:  # in a process of its own, so that the server does not keep the renderer's memory
+        command = [sys.executable, "-P", str(Path(__file__).with_name("convert.py")), kind]
+        return subprocess.run(command, input=job, check=True, capture_output=True).stdout

@@ -1,0 +1,124 @@
+"""Every experiment at each option's limits and at seeded random settings, all made from its declaration."""
+
+import json
+import re
+import sys
+
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from benchmarks.harness import ROOT
+from core import catalog, cli, report
+from core.experiment import OptionError
+from core.limits import Profile
+from core.options import Choice, Count, Distribution, Matrix, Number, Text, Vector, as_text
+from pages.ui import player
+from pages.ui.shell import page_of, views_of
+
+NAMES = [name for name in catalog.MODULES if name != "claims"]
+QUICK = {"steps": 10, "hops": 4, "seeds": 1, "priors": 2, "chains": 8}  # for experiments that train
+
+
+def view_of(name):
+    return next(view for view in views_of(page_of(name)) if view.experiment.name == name)
+
+
+def extremes(option):
+    match option:
+        case Number():
+            return [option.low, option.shared_high or option.high]
+        case Choice():
+            return list(option.labels)
+        case Matrix():
+            return ["0,0;0,0", "1,1;1,1;-1,1", "1", f"{option.high},{option.low};{option.low},{option.low}"]
+        case Distribution():
+            return [
+                "1,0,0",
+                "0.3333,0.3333,0.3333",
+                "0.5,0.5",
+                "0.000001,0.000001,0.999998",
+                ",".join(["0.1"] * 10),
+                "0,0,1,0",
+            ]
+        case Vector():
+            return ["", "0", "0,0", f"{option.high},{option.low}", f"{option.low},{option.high},{option.low}"]
+        case Text():
+            return ["", "A", "<b>*=*</b>", "W" * option.longest]
+    return []
+
+
+def corners(name):
+    view, rng = view_of(name), np.random.default_rng(list(name.encode()))
+    options = (view.declaration or view.experiment.params).options()
+    base = {
+        key: value for key, value in QUICK.items() if key in options and view.experiment.is_slow and "llm" not in name
+    }
+
+    def values(key):
+        return [
+            value for value in extremes(options[key]) if not (key == "steps" and base and value > 100)
+        ]  # the same code, for longer
+
+    def anywhere(key):
+        option = options[key]
+        if not isinstance(option, Number) or rng.random() < 0.3 or key in base:
+            return values(key)[rng.integers(len(values(key)))]
+        low, high = option.slider or (option.low, option.shared_high or option.high)
+        return int(rng.integers(low, high + 1)) if isinstance(option, Count) else float(rng.uniform(low, high))
+
+    keys = [key for key in options if values(key)]
+    cases = [base | {key: value} for key in keys for value in values(key)]
+    cases += [base | {key: anywhere(key) for key in keys if rng.random() < 0.4} for _ in range(4 if base else 25)]
+    cases += [{**preset.settings, **base} for preset in view.experiment.presets.values()]
+    return [{key: as_text(value) for key, value in case.items()} for case in cases]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_engine_and_the_figure(name):
+    view, drawn = view_of(name), 0
+    for case in corners(name):
+        try:
+            shown = (view.declaration or view.experiment.params).parse(case, Profile.SHARED)
+            params = shown.narrowed(view.experiment.params)
+            *earlier, last = view.experiment.stream(params, Profile.SHARED)
+        except OptionError:
+            continue
+        print(case)
+        verdict = view.verdict(last.result, shown)
+        assert not re.search(r"\bnan\b|\binf\b|\bNone\b", verdict), verdict
+        figures = [view.figure(last.result, shown)]
+        figures += [
+            view.meanwhile(p.result) if view.meanwhile else view.figure(p.result, shown)
+            for p in earlier[:2]
+            if p.result
+        ]
+        for figure in figures:
+            json.dumps(player.payload(figure, verdict), allow_nan=False)  # the axes; in a mark, NaN is a gap
+            for axis in (axis for panel in figure.panels if hasattr(panel, "x") for axis in (panel.x, panel.y)):
+                assert (0 if axis.log else -np.inf) < axis.low < axis.high
+        json.loads(report.as_json(name, params, last.result))
+        assert view.chapter is None or view.chapter(last.result)
+        drawn += 1
+    assert drawn
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_command_line_and_the_page(name, monkeypatch, capsys):
+    app = AppTest.from_file(ROOT / "app.py", default_timeout=60).run().switch_page(f"pages/{page_of(name)}.py")
+    cases = corners(name)
+    for case in cases[:: max(1, len(cases) // 5)]:
+        app.query_params = {"view": name, **case}
+        assert not app.run().exception, case
+
+        known = {key: value for key, value in case.items() if key in catalog.experiment(name).params.options()}
+        known |= {"source": "recorded"} if "llm" in name else {}
+        monkeypatch.setattr(
+            sys, "argv", ["yonglin", "run", name, *(f"{report.flag(key)}={value}" for key, value in known.items())]
+        )
+        try:
+            cli.main()
+            assert capsys.readouterr().out
+        except SystemExit as refusal:
+            assert refusal.code == 2
+            assert "yonglin: --" in capsys.readouterr().err

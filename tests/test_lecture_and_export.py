@@ -1,0 +1,173 @@
+import io
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from benchmarks.harness import SETTLED, drag, first_slider, redrawn, serve
+from core.evidence import claim_list
+from core.evidence.claims import CLAIMS_CHECK
+from core.evidence.traces import TRACES
+from core.memory.hopfield import HOPFIELD
+from core.options import Upload
+from pages.ui import standalone, stills, talks
+from pages.ui.figures import hopfield, traces
+
+expect.set_options(timeout=30_000)
+SCENE = 'format = 1\n[[scenes]]\npage = "home"\nheadline = "One"\n[[scenes]]\n'
+
+
+def test_a_lecture_saved_in_format_1_opens_whole():
+    talk = talks.parse(Path(__file__).with_name("lecture_format_1.toml").read_bytes())
+    assert [(scene.page, scene.resolve().experiment.name) for scene in talk.scenes] == [
+        ("window", "window"),
+        ("contraction", "pair"),
+    ]
+    assert talk.scenes[1].texts()["anchor"] == "0.1,0.45,0.45"
+    assert talks.unpack(talk.packed()) == talk
+
+
+def test_the_built_in_lecture_survives_saving_even_from_notepad():
+    assert talks.parse(talks.built_in().toml().replace("\n", "\r\n").encode("utf-8-sig")) == talks.built_in()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (SCENE + 'page = "nowhere"\nheadline = "Two"', "Scene 2, page: accepts one of home"),
+        (SCENE + 'page = "ads"', "Scene 2, headline: Field required"),
+        (SCENE + 'page = "ads"\nheadline = "Two"\nview = "lake"', "Scene 2, view: accepts one of ads, starts"),
+        (SCENE + 'page = "ads"\nheadline = "Two"\ncontrols = ["x"]', "Scene 2, controls: accepts"),
+        (SCENE + 'page = "ads"\nheadline = "Two"\nsettings = { eta = -1 }', "Scene 2, settings.eta: accepts a number"),
+        (SCENE + 'page = "ads"\nheadline = "Two"\nsettings = { steps = 9999 }', "Scene 2, settings.steps: is limited"),
+        (
+            SCENE + 'page = "traces"\nheadline = "Two"\nsettings = { file = "a.csv" }',
+            "Scene 2, settings.file: accepts a file",
+        ),
+        (SCENE + 'page = "ads"\nheadline = "Two"\nnotes = "x"', "Scene 2, notes: Extra inputs"),
+        (SCENE + "page = ", "not valid TOML"),
+        ("format = 2", "format = 1"),
+    ],
+)
+def test_a_mistake_is_reported_by_scene_and_field(text, words):
+    with pytest.raises(talks.TalkError, match=words):
+        talks.parse(text.encode())
+
+
+def test_the_claims_have_the_verdicts_of_an_independent_review():
+    verdicts = CLAIMS_CHECK.run().tables["claims"].set_index("id")["verdict"]
+    assert (verdicts[["retrieval", "energy", "convergence", "tiny-gpt", "cot-helps"]] == "holds").all()
+    assert verdicts[["formula", "bayes", "blank-cue", "one-attractor", "attention"]].str.startswith("holds if").all()
+    assert (
+        verdicts[["kl-contraction", "kl-bound", "ads-guarantee", "barrier", "regulariser", "softmax", "algorithm-1"]]
+        == "does not hold"
+    ).all()
+    assert verdicts["godel"] == "not testable here"
+
+
+def test_a_verdict_follows_its_run():
+    claim = next(claim for claim in claim_list.CLAIMS if claim.id == "retrieval")
+    assert claim.judge(HOPFIELD.run("chapter-a", beta=0.01)).verdict == "does not hold"
+
+
+def test_stills_are_real_files_of_their_kind():
+    figure = hopfield.retrieval(HOPFIELD.run(letters="<&>"), hopfield.HopfieldControls(letters="<&>"))
+    svg = ElementTree.fromstring(stills.render(figure, "svg"))
+    assert {"Energy E", "<", "&"} <= set(svg.itertext())
+    assert Image.open(io.BytesIO(stills.render(figure, "png"))).convert("L").getextrema() == (0, 255)
+    assert stills.render(figure, "pdf").startswith(b"%PDF")
+
+
+def test_a_name_cannot_break_out_of_the_animation(visit, tmp_path):
+    run = TRACES.run(file=Upload("a.csv", b"step,</script><b id=x>,b\n0,0.6,0.4\n1,0.9,0.1\n"))
+    (tmp_path / "a.html").write_text(standalone.page(traces.beliefs(run, None), "Q", run.verdict), encoding="utf-8")
+    page = visit((tmp_path / "a.html").as_uri())
+    expect(page.locator("#x")).to_have_count(0)
+    expect(page.locator(".legend")).to_contain_text("</script><b id=x>")
+
+
+def download(page, label, folder):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=label).click()
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path
+
+
+def test_exports_repeat_the_run_with_the_server_stopped(visit, server, tmp_path):
+    with serve() as first:
+        page = visit(f"{first.url}/ads?seed=7&eta=0.03")
+        verdict = page.locator(".st-key-verdict").inner_text()
+        page.get_by_text("Export").click()
+        animation, table = download(page, "Animation (HTML)", tmp_path), download(page, "steps.csv", tmp_path)
+        link, command, python = page.locator("pre code").all_inner_texts()
+        page.close()
+
+    played = visit(animation.as_uri(), reduced_motion="no-preference")
+    expect(played.locator(".player")).to_have_attribute("data-frame", "60")
+    expect(visit(link.replace(first.url, server.url)).locator(".st-key-verdict")).to_have_text(verdict)
+    yonglin = Path(sys.executable).with_name("yonglin")
+    again = json.loads(
+        subprocess.run([yonglin, *shlex.split(command)[1:], "--json"], capture_output=True, check=True).stdout
+    )
+    assert [row["kl"] for row in again["tables"]["steps"]] == pd.read_csv(table, float_precision="round_trip")[
+        "kl"
+    ].tolist()
+    assert (
+        subprocess.run([sys.executable, "-Xutf8", "-c", python], capture_output=True, check=True)
+        .stdout.decode()
+        .strip()
+        == verdict
+    )
+
+
+def test_the_whole_lecture_by_keyboard(visit, server):
+    page, scenes = visit(f"{server.url}/lecture?scene=1"), talks.built_in().scenes
+    with redrawn(page):
+        drag(page, first_slider(page), 40)  # the slider now has the focus, and must not take the clicker's keys
+    for number, scene in enumerate(scenes, 1):
+        expect(page.get_by_role("heading", level=1)).to_have_text(scene.headline)
+        page.wait_for_selector(SETTLED)
+        for part in (
+            page.get_by_role("heading", level=1),
+            page.locator(".st-key-verdict"),
+            page.get_by_role("button", name="Next"),
+        ):
+            expect(part).to_be_in_viewport(ratio=0.98)
+        if number < len(scenes):
+            with redrawn(page):
+                page.keyboard.press("PageDown")
+    page.keyboard.press("PageUp")
+    expect(page).to_have_url(f"{server.url}/lecture?scene={len(scenes) - 1}")
+    page.reload()
+    expect(page.get_by_role("heading", level=1)).to_have_text(scenes[-2].headline)
+
+
+def test_a_lecturer_adds_a_scene_saves_the_file_and_loads_it_again(visit, server, tmp_path):
+    page = visit(f"{server.url}/contraction?view=cobweb&a=-0.5")
+    page.get_by_text("Export").click()
+    page.get_by_label("Headline for a lecture scene").fill("My *own* scene")
+    page.get_by_role("button", name="Add to my lecture").click()
+    page.get_by_text("Added as scene 16").wait_for()
+    page.get_by_role("link", name="Lecture").click()
+    saved = download(page, "Download", tmp_path)
+
+    page = visit(f"{server.url}/lecture?scene=1")
+    page.get_by_role("button", name="Leave").click()
+    page.get_by_role("button", name="Load", exact=False).filter(has_not_text="Download").click()
+    page.locator("input[type=file]").set_input_files(saved)
+    page.get_by_text("16. My *own* scene").wait_for()
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Prepare").click()
+    expect(page.get_by_text("Every scene is ready.")).to_be_visible(timeout=120_000)
+    page.get_by_role("button", name="Open").last.click()
+    page.wait_for_selector(SETTLED)
+    page.reload()
+    expect(page.get_by_role("heading", level=1)).to_have_text("My *own* scene")
+    expect(page.locator(".st-key-verdict")).to_contain_text("by 0.5: a contraction")
