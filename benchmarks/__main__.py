@@ -2,16 +2,20 @@
 
 import sys
 
-from . import browser, engine
+from . import browser, engine, load, views
 
 PARTS = {
     "playback": browser.playback,
     "sliders": browser.sliders,
-    "training": browser.training,
+    "lecture": browser.lecture,
     "cold-start": browser.cold_start,
     "recurrence": engine.recurrence,
     "race": engine.race,
     "prefixes": engine.prefixes,
+    "traces": engine.traces,
+    "language-model": engine.language_model,
+    "views": views.every_view,
+    "load": load.crowd,
 }
 
 if unknown := set(sys.argv[1:]) - set(PARTS):

@@ -11,7 +11,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from core.theory.ads import ADS
 
 steps = int(st.query_params.get("steps", 60))
-table = ADS.run(eta=st.slider("Step size", 0.01, 0.09, 0.05, 0.001), steps=steps).tables["steps"]
+eta = st.slider("Step size", 0.01, 0.09, 0.05, 0.001)
+if "floor" in st.query_params:  # no charts at all: what is left is Streamlit's own round trip
+    st.text(eta)
+    st.stop()
+table = ADS.run(eta=eta, steps=steps).tables["steps"]
 table["kl"] = table["kl"].clip(1e-16)
 slots = [column.empty() if "play" in st.query_params else column for _ in range(2) for column in st.columns(2)]
 

@@ -8,15 +8,23 @@ from statistics import median
 import psutil
 from playwright.sync_api import Page
 
-from .harness import SETTLED, chromium, drag, first_slider, new_page, redrawn, serve, streamlit
+from pages.ui.talks import built_in
+
+from .harness import SETTLED, chromium, drag, first_slider, new_page, serve, streamlit
 
 BASELINE = Path(__file__).with_name("baseline_app.py")
 Row = tuple[str, str, str]  # what was measured, the figure, and its baseline
 
 # Each gives one string for each panel, which changes when that panel is redrawn.
-PLAYER = "() => [window.player.dataset.frame + ' ' + window.player.dataset.version]"
+PLAYER = """() => {
+    const host = [...document.querySelectorAll("[class*='-player'] *")].find((each) => each.shadowRoot);
+    const { frame, version } = host?.shadowRoot.querySelector('.player')?.dataset ?? {};
+    return [version ? frame + ' ' + version : ''];
+}"""
 CHARTS = """() => [...document.querySelectorAll('[data-testid=stVegaLiteChart]')].map((chart) =>
     [...chart.querySelectorAll('.mark-line path')].map((path) => path.getAttribute('d')).join())"""
+
+TEXT = "() => [document.querySelector('[data-testid=stText]').textContent]"
 
 FRAME_RATE = """async (read) => {
     const look = eval(read), end = performance.now() + 3000, changes = look().map(() => 0);
@@ -29,14 +37,14 @@ FRAME_RATE = """async (read) => {
 AWAIT_REPAINT = """(read) => { window.repainted = new Promise((done) => addEventListener('pointerup', async () => {
     const look = eval(read), before = look(), start = performance.now();
     do await new Promise(requestAnimationFrame);
-    while (before.some((was, panel) => (look()[panel] || was) === was) && performance.now() < start + 30000);
+    while (before.some((was, panel) => (look()[panel] || was) === was) && performance.now() < start + 8000);
     done(performance.now() - start);
 }, { once: true, capture: true })); }"""
 
 
 def open_player(page: Page, url: str) -> None:
     page.goto(url)
-    page.wait_for_selector(SETTLED).evaluate("player => window.player = player")  # type: ignore[union-attr]
+    page.wait_for_selector(SETTLED)
 
 
 def open_baseline(page: Page, url: str) -> None:
@@ -83,38 +91,40 @@ def slider_latency(page: Page, read: str, repeats: int = 9) -> float:
 
 
 def sliders() -> Iterator[Row]:
+    """The target's own comparison, and the least that any Streamlit page can take."""
     with chromium() as browser:
-        with serve(streamlit(BASELINE)) as server:
-            page = new_page(browser)
-            open_baseline(page, server.url)
-            baseline = f"{slider_latency(page, CHARTS):.0f} ms"
-            page.close()
-        with serve() as server:
-            for address in ("ads", "", "hopfield", "contraction"):
-                page = new_page(browser, reduced_motion="reduce")
-                open_player(page, f"{server.url}/{address}")
-                yield (
-                    f"slider, {address or 'home'}",
-                    f"{slider_latency(page, PLAYER):.0f} ms",
-                    baseline * (address == "ads"),
-                )
+        times = []
+        for address, read in (("", CHARTS), ("?floor=1", TEXT)):
+            with serve(streamlit(BASELINE)) as server:
+                page = new_page(browser)
+                page.goto(f"{server.url}/{address}")
+                page.wait_for_timeout(5000)
+                times.append(slider_latency(page, read))
                 page.close()
+        with serve() as server:
+            page = new_page(browser, reduced_motion="reduce")
+            open_player(page, f"{server.url}/ads")
+            ours = slider_latency(page, PLAYER)
+        yield "slider to repaint, ads", f"{ours:.0f} ms ({times[0] / ours:.1f}x)", f"{times[0]:.0f} ms"
+        yield "slider to repaint, a page with one line of text", "", f"{times[1]:.0f} ms"
 
 
-def training() -> Iterator[Row]:
+def lecture() -> Iterator[Row]:
     with chromium() as browser, serve() as server:
-        page = new_page(browser, reduced_motion="reduce")
-        open_player(page, f"{server.url}/window")
-        first, done = [], []
-        for _ in range(5):
+        page, times = new_page(browser, reduced_motion="reduce"), []
+        page.goto(f"{server.url}/lecture")
+        page.get_by_role("button", name="Prepare").click()
+        started = time.perf_counter()
+        page.get_by_text("Every scene is ready.").wait_for(timeout=180_000)
+        yield "lecture: Prepare", f"{time.perf_counter() - started:.0f} s", ""
+        page.get_by_role("button", name="Start").first.click()
+        page.wait_for_selector(SETTLED)
+        for _ in built_in().scenes[1:]:
+            page.wait_for_timeout(700)
             page.evaluate(AWAIT_REPAINT, PLAYER)
-            with redrawn(page):
-                page.get_by_role("button", name="New seed").click()
-                started = time.perf_counter()
-                first.append(page.evaluate("window.repainted") / 1000)
-            done.append(time.perf_counter() - started)
-        yield "training, window: first frame", f"{median(first):.2f} s", ""
-        yield "training, window: done", f"{median(done):.1f} s", ""
+            page.get_by_role("button", name="Next").click()
+            times.append(page.evaluate("window.repainted"))
+        yield "lecture: next scene", f"median {median(times):.0f} ms, worst {max(times):.0f} ms", ""
 
 
 def cold_start() -> Iterator[Row]:

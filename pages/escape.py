@@ -1,5 +1,3 @@
-import streamlit as st
-
 from core.theory.escape import ESCAPE, WAYS_OUT
 from core.theory.forgetting import FORGETTING
 from pages.ui.figures import escape
@@ -24,7 +22,7 @@ VIEWS: Views = [
         tab="Two verifiers",
         lead="Two checks watch one descent. One asks whether the reasoning has settled; the other, whether the answer is right.",
         main=["truth", "eta", "epsilon"],
-        details=lambda run: st.markdown(ANALOGY),
+        details=ANALOGY,
     ),
     View(
         WAYS_OUT,

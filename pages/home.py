@@ -23,29 +23,22 @@ if __name__ == "__main__":
             "That is so for this reasoner, which forgets; the other pages test whether it is so for trained ones."
         )
         main_controls(view)
-    ways_in, beneath = st.container(), st.container(gap="xsmall")
-
-    def figure() -> None:
-        result = outcome(view)
-        with beneath:
-            notes(view, result)
-
-    with beneath:
-        folded_controls(view)
     with picture, st.container(key="home"):
-        redrawable(view, figure)
+        result = redrawable(view, lambda: outcome(view))
 
-    with ways_in:
-        tour = {"scene": "1", "notes": "1"}
-        st.page_link(
-            shell.page("lecture"), label="**New here? Take the tour**", icon=":material/explore:", query_params=tour
-        )
-        with st.grid(4, min_column_width=230, border=True, gap="xsmall"):
-            for name, entry in shell.PAGES.items():
-                if entry.section:
-                    with st.container(gap=None):
-                        st.page_link(shell.page(name), label=f"**{entry.title}**")
-                        st.markdown(catalog.experiment(name).question)
+    tour = {"scene": "1", "notes": "1"}
+    st.page_link(
+        shell.page("lecture"), label="**New here? Take the tour**", icon=":material/explore:", query_params=tour
+    )
+    with st.grid(4, min_column_width=230, border=True, gap="xsmall"):
+        for name, entry in shell.PAGES.items():
+            if entry.section:
+                with st.container(gap=None):
+                    st.page_link(shell.page(name), label=f"**{entry.title}**")
+                    st.markdown(catalog.experiment(name).question)
+    with st.container(gap="xsmall", key="beneath"):
+        folded_controls(view)
+        notes(view, result)
     st.markdown(
         "The formula and its experiments are from chapter 12 of Zixi Li's "
         "[*Reasoning Kingdom*](https://datawhalechina.github.io/reasoning-kingdom/en/volume1/chapter12/). "

@@ -51,7 +51,7 @@ VIEWS: Views = [
         tab="Disturb the chain",
         lead="The chapter leaves this open. Each curve is scored against the undisturbed chain's answer.",
         main=["task", "prior", "misreport", "noise"],
-        details=lambda run: st.markdown(UNDECIDED),
+        details=UNDECIDED,
     ),
 ]
 

@@ -1,5 +1,3 @@
-import streamlit as st
-
 from core.reasoning.scratchpad import ONE_GAME, SAMPLING, SCRATCHPAD
 from pages.ui.figures.scratchpad import learning, one_game, sampling
 from pages.ui.view import View, Views, show
@@ -11,9 +9,7 @@ VIEWS: Views = [
         tab="Two ways to answer",
         lead="A ball is under one of five cups, which get swapped. Two copies of one decoder train; one may write the cup down each time.",
         main=["hops", "steps"],
-        details=lambda run: st.caption(
-            "Both get the right cup as a label after every swap. In the test, a model reads only its own notes."
-        ),
+        details="Both get the right cup as a label after every swap. In the test, a model reads only its own notes.",
     ),
     View(
         ONE_GAME,

@@ -21,15 +21,9 @@ def verdict(page):
     return page.locator(".st-key-verdict")
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-@pytest.mark.parametrize("path", PATHS)
-def test_every_page_plays_scrubs_and_answers_a_slider(visit, server, path, theme):
-    page = visit(f"{server.url}/{path}", color_scheme=theme)
+def plays_scrubs_and_answers(page, path, way):
     player = page.locator(".player")
-    for part in (button(page, "Play"), verdict(page)):
-        expect(part).to_be_in_viewport(ratio=0.99)
     end = player.evaluate(PIXELS)
-
     page.get_by_role("slider", name="Frame").fill("0")
     expect(player).to_have_attribute("data-frame", "0")
     assert player.evaluate(PIXELS) != end
@@ -44,13 +38,29 @@ def test_every_page_plays_scrubs_and_answers_a_slider(visit, server, path, theme
     before = player.evaluate(PIXELS)
     with redrawn(page):
         if path == "traces":
-            page.get_by_role("textbox", name="Prior").fill("0.6")
+            page.get_by_role("textbox", name="Prior").fill(str(0.5 + way / 10))
             page.keyboard.press("Enter")
         else:
-            drag(page, first_slider(page), {"llm": 120, "induction": -120}.get(path, 30))
+            drag(page, first_slider(page), way * {"llm": 120, "induction": -120, "escape": -120}.get(path, 24))
     assert player.evaluate(PIXELS) != before
     assert "?" in page.url
     expect(page.locator(".error, [data-testid=stException]").filter(has_text=re.compile("."))).to_have_count(0)
+    found = Axe().run(page, context="[class*='-player'], .st-key-verdict, .st-key-heading").response["violations"]
+    assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_every_page_works_in_both_themes_and_on_a_phone(visit, server, path):
+    page = visit(f"{server.url}/{path}")
+    for part in (button(page, "Play"), verdict(page)):  # with reduced motion it shows its last frame, and waits
+        expect(part).to_be_in_viewport(ratio=0.99)
+    plays_scrubs_and_answers(page, path, 1)
+    with redrawn(page):
+        page.emulate_media(color_scheme="dark")
+    plays_scrubs_and_answers(page, path, -1)
+    page.set_viewport_size({"width": 390, "height": 720})
+    page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollWidth <= 390", timeout=5000)
+    assert page.locator(".player").bounding_box()["width"] > 330
 
 
 def test_a_deep_link_works_as_the_first_request(visit):
@@ -145,17 +155,6 @@ def test_an_upload_stays_text_and_stays_with_its_visitor(visit, server):
     expect(verdict(page)).to_contain_text("<img src=x> **b** [c](d)")
     expect(verdict(page).locator("img, a, strong, .katex")).to_have_count(0)
     expect(verdict(visit(page.url))).to_contain_text("Example, from our")
-
-
-@pytest.mark.parametrize("path", [*PATHS, "lecture?scene=2"])
-def test_every_page_fits_a_phone_respects_reduced_motion_and_passes_axe(visit, server, path):
-    page = visit(f"{server.url}/{path}", width=390, color_scheme="dark" if len(path) % 2 else "light")
-    player = page.locator(".player")
-    expect(button(page, "Play")).to_be_visible()
-    assert player.get_attribute("data-frame") == page.get_by_role("slider", name="Frame").get_attribute("max")
-    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
-    found = Axe().run(page, context="[class*='-player'], .st-key-verdict, .st-key-heading").response["violations"]
-    assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
 
 
 def test_the_keyboard_alone_reaches_a_slider_and_the_player(visit, server):

@@ -126,3 +126,17 @@ assert not AppTest.from_file("app.py", default_timeout=60).run().exception
 assert "torch" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
+
+
+def test_closed_form_pages_work_while_another_thread_is_still_importing_torch():
+    script = """
+import sys, types
+sys.modules["torch"] = types.ModuleType("torch")
+from pages.ui.player import payload
+from pages.ui.shell import PAGES, views_of
+for view in (view for page in PAGES for view in views_of(page) if not view.experiment.is_slow and page != "traces"):
+    for preset in view.experiment.presets:
+        shown = (view.declaration or view.experiment.params).parse(view.experiment.settings(preset))
+        payload(view.figure(view.experiment.finish(shown), shown), "")
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import json
 import re
 import zipfile
@@ -147,20 +148,19 @@ def _workbook(archive: zipfile.ZipFile, data: bytes, is_header: IsHeader, sheet:
 
 def _json(text: str) -> Grid | np.ndarray:
     """Records, one to a line or in a list; columns; pandas' "split" form; or nested lists of numbers."""
-    numbers = None
+    decoder, numbers = json.JSONDecoder(parse_float=str, parse_int=str), None  # numbers stay text, as in any other grid
     try:
-        found = json.loads(text)
+        found = decoder.decode(text)
     except json.JSONDecodeError as error:
         if error.msg != "Extra data":
             raise
-        found, numbers = [], []
-        for number, line in enumerate(text.split("\n"), 1):
-            if line.strip():
-                try:
-                    found.append(json.loads(line))
-                except json.JSONDecodeError as broken:
-                    raise FileError(f"row {number} is not JSON: {broken.msg}") from None
-                numbers.append(number)
+        lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
+        numbers = list(lines)
+        try:
+            found = decoder.decode("[" + ",\n".join(lines.values()) + "]")
+        except json.JSONDecodeError as broken:
+            row = numbers[min(broken.lineno, len(numbers)) - 1]
+            raise FileError(f"row {row} is not JSON, or the one before it is cut short: {broken.msg}") from None
 
     if isinstance(found, dict):
         lists = [value for value in found.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
@@ -176,10 +176,13 @@ def _json(text: str) -> Grid | np.ndarray:
         raise FileError("holds no list of rows")
     if not any(isinstance(record, dict) for record in found):
         return np.array(found, float)
-    rows = numbers or list(range(1, len(found) + 1))
+    rows = pd.Index(np.array(numbers or range(1, len(found) + 1)))
     for number, record in zip(rows, found, strict=True):
         if not isinstance(record, dict):
             raise FileError(f"row {number} is not a JSON object")
-    keys = list(dict.fromkeys(key for record in found for key in record))[: MOST_COLUMNS + 1]
-    cells = {index: [_as_text(record.get(key)) for record in found] for index, key in enumerate(keys)}
-    return _grid(list(map(str, keys)), pd.DataFrame(cells, index=rows, dtype=str))
+    keys = list(dict.fromkeys(itertools.chain.from_iterable(found)))[: MOST_COLUMNS + 1]
+    cells = {
+        index: pd.Series([record.get(key) for record in found], rows, object).astype(str)
+        for index, key in enumerate(keys)
+    }
+    return _grid(list(map(str, keys)), pd.DataFrame(cells))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import logsumexp, softmax
+from scipy.special import softmax
 
 from ..beliefs.simplex import Array
 
@@ -21,7 +21,8 @@ def retrieve(patterns: Array, state: Array, beta: float | Array) -> Array:
 
 def energy(patterns: Array, state: Array, beta: float) -> Array:
     """E(q) = ½‖q‖² − logsumexp(β X q) / β. No step of retrieval raises it."""
-    return (state**2).sum(-1) / 2 - logsumexp(beta * (state @ patterns.T), axis=-1) / beta
+    # SciPy's logsumexp looks for torch.Tensor, and fails while another thread is still importing torch.
+    return (state**2).sum(-1) / 2 - np.logaddexp.reduce(beta * (state @ patterns.T), axis=-1) / beta
 
 
 def single_attractor_beta(patterns: Array) -> float:

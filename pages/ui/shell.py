@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import pandas  # noqa: F401  # first, or one visitor's thread can meet it half imported by another's
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 

@@ -34,7 +34,7 @@ class View(Generic[P, R]):
     marks: Callable[[P], Mapping[str, Mapping[str, float | None]]] = lambda params: {}  # option -> label -> value
     hidden: Sequence[str] = ()  # options that mean nothing in this view
     meanwhile: Callable[[Any], Figure] | None = None  # shown while the models that this view needs are training
-    details: Callable[[R], object] | None = None  # drawn under the verdict
+    details: Callable[[R], object] | str | None = None  # drawn under the verdict; text is Markdown
     chapter: Callable[[R], str] | None = None  # Markdown: the chapter's numbers beside this run's
 
     @property
@@ -90,43 +90,49 @@ def _body(view: View[Any, Any]) -> None:
     with st.container(horizontal=True, wrap=False, gap="medium", key="body"):
         left = st.container(width=250, gap="xsmall", key="controls") if view.main else contextlib.nullcontext()
         right = st.container(key="figure")
-    beneath = st.container(gap="xsmall")
     with left:
         main_controls(view)
         folded_controls(view)
 
-    def figure() -> None:
+    def figure() -> Any:
         with st.container(gap="xsmall"):
             with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
                 controls.presets(view.settings, view.experiment)
                 if "seed" in view.settings.declaration.options():
                     st.space("stretch")
                     controls.seed_buttons(view.settings)
-            result = outcome(view)
-        with beneath:
-            if result is not None and view.details:
-                view.details(result)
-            notes(view, result)
+            return outcome(view)
 
     with right:
-        redrawable(view, figure)
+        result = redrawable(view, figure)
+    with st.container(gap="xsmall", key="beneath"):
+        if isinstance(view.details, str):
+            st.markdown(view.details)
+        elif view.details and result is not None:
+            view.details(result)
+        notes(view, result)
 
 
-def redrawable(view: View[Any, Any], figure: Callable[[], object]) -> None:
-    """Draw the part of a page that depends on the result, such that a moved slider can redraw it alone."""
+def redrawable(view: View[Any, Any], figure: Callable[[], Any]) -> Any:
+    """Draw the figure such that a moved slider can redraw it alone, and return what `figure` does."""
     if view.experiment.is_slow:  # its polling is a fragment, and those are not safe to nest
-        figure()
-        return
+        return figure()
 
     @st.fragment(key=FIGURE)
-    def fragment() -> None:
+    def fragment() -> Any:
         if st.session_state.get("controls drawn") != _control_state(view):
             st.rerun()  # a preset or a click has changed what the controls should show
         state.write_link(view.settings.link)
-        figure()
+        return figure()
 
     st.session_state["controls drawn"] = _control_state(view)
-    fragment()
+    return fragment()
+
+
+def _shows_only_a_figure(view: View[Any, Any]) -> bool:
+    """Whether nothing else on the page depends on the result."""
+    is_open = (st.session_state.get(f"{view.experiment.name}.{icon}") for icon in ("menu_book", "download"))
+    return not (view.experiment.is_slow or callable(view.details) or view.settings.notices or any(is_open))
 
 
 def _control_state(view: View[Any, Any], but: str = "") -> Any:
@@ -138,7 +144,7 @@ def _control(view: View[Any, Any], name: str, marks: Mapping[str, float | None] 
     def changed(value: Any) -> None:
         others = _control_state(view, but=name)
         view.settings.change(**{name: value})
-        if not (view.experiment.is_slow or view.settings.notices) and others == _control_state(view, but=name):
+        if _shows_only_a_figure(view) and others == _control_state(view, but=name):
             st.session_state["controls drawn"] = _control_state(view)
             st.rerun(FIGURE)
 

@@ -98,7 +98,7 @@ function createPlayer(root) {
     time = wasAtEnd ? last() : Math.min(time, last());
     if (next.live && (!before?.live || next.clock.length < before.clock.length)) play(true);
     else if (next.take !== before?.take) calm.matches ? seek(last()) : ((time = 0), play(true));
-    version++;
+    version = globalThis.figuresLoaded = (globalThis.figuresLoaded ?? 0) + 1;
   }
 
   // The only place that touches Vega, so that two draws never overlap.
@@ -179,3 +179,13 @@ export default async function mount({ parentElement, data, setTriggerValue }) {
   // Streamlit also cleans up after a call that was only superseded, so check that the player has really left.
   return () => setTimeout(() => parentElement.isConnected || player.dispose());
 }
+
+// On stage a clicker's keys turn the scene. A slider that has the focus would take them, so hand them to the page.
+globalThis.clickerKeys ??= (event) => {
+  if (!event.key?.startsWith("Page") || event.target === document.body || !document.querySelector(".st-key-stage")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  document.activeElement.blur();
+  document.body.dispatchEvent(new KeyboardEvent("keydown", event));
+};
+addEventListener("keydown", globalThis.clickerKeys, true);
