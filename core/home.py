@@ -48,11 +48,13 @@ class ForgettingRun(Result):
             return f"The belief never gets far from the prior, {prior:.2f}: its highest point is {peak:.2f}."
         rise = f"The belief climbs from {prior:.2f} to {peak:.2f}"
         if end - prior <= NEAR_PRIOR:
-            return f"{rise}, then falls back to {end:.2f}: the prior, not the truth."
+            return f"{rise}, then falls back to {end:.2f}: near the prior, and not the truth."
         if end < peak:
             return f"{rise}. By step {self.params.steps} it is down to {end:.2f}, and still falling towards the prior."
         if self.params.clues >= self.params.steps:
             return f"{rise}. The clues never stop, so it does not fall back."
+        if self.params.forgetting:
+            return f"{rise}. It is forgetting, but too slowly to show by step {self.params.steps}."
         return f"{rise} and stays there. A reasoner that loses no evidence has no cause to fall back."
 
     @property

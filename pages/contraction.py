@@ -39,14 +39,14 @@ VIEWS: Views = [
         STABILITY,
         terrain.stability,
         tab="Stability",
-        lead="The narrower the bowl, the smaller the step must be, though not nearly as small as the chapter asks.",
+        lead="The narrower the bowl, the smaller the step must be, but the chapter's limit shrinks faster than the real one.",
         main=["eta", "conditioning"],
     ),
     View(
         PROJECTION,
         terrain.projection,
         tab="Softmax or projection",
-        lead="Both turn any three numbers into a belief. Only the projection leaves a belief as it is.",
+        lead="Both turn any three numbers into a belief. Only the projection leaves every belief as it is.",
         main=["point", "steps"],
     ),
 ]

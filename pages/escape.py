@@ -1,5 +1,6 @@
-from core.theory.escape import ESCAPE, WAYS_OUT
+from core.theory.escape import ESCAPE
 from core.theory.forgetting import FORGETTING
+from core.theory.ways_out import WAYS_OUT
 from pages.ui.figures import escape
 from pages.ui.view import View, Views, show
 

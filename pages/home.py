@@ -4,7 +4,8 @@ from core import catalog
 from core.home import HOME
 from pages.ui import shell
 from pages.ui.figures.home import rise_and_fall
-from pages.ui.view import View, Views, folded_controls, main_controls, notes, open_view, outcome, redrawable
+from pages.ui.notes import notes
+from pages.ui.view import View, Views, folded_controls, main_controls, open_view, outcome, redrawable
 
 VIEWS: Views = [View(HOME, rise_and_fall, lead="", main=["prior", "forgetting"])]
 
@@ -20,7 +21,7 @@ if __name__ == "__main__":
             "A model starts from its :violet[**prior** $A$], the share of each answer in its training data, "
             "and clues move its :blue[**belief** $\\Pi$] towards the **truth** $A^*$. "
             "The Yonglin formula claims that if the reasoning goes on long enough, the belief falls back to the prior. "
-            "That is so for this reasoner, which forgets; the other pages test whether it is so for trained ones."
+            "That is so for this reasoner, if it forgets and the clues stop; the other pages test whether it is so for trained ones."
         )
         main_controls(view)
     with picture, st.container(key="home"):

@@ -1,7 +1,9 @@
 from core.memory.attention import ATTENTION
-from core.memory.attractors import FIXED_POINTS, LANDSCAPE
-from core.memory.classical import CAPACITY, CLASSICAL
+from core.memory.branches import FIXED_POINTS
+from core.memory.capacity import CAPACITY
+from core.memory.classical import CLASSICAL
 from core.memory.hopfield import HOPFIELD
+from core.memory.landscape import LANDSCAPE
 from pages.ui import chapter
 from pages.ui.figures import memory
 from pages.ui.figures.hopfield import HopfieldControls, classical, retrieval

@@ -6,7 +6,7 @@ VIEWS: Views = [
     View(
         INDUCTION,
         formation,
-        lead="To continue a repeat, one head has to note what came before each token, and a second has to look that up.",
+        lead="To continue a repeat of unknown period, one head notes what came before each token, and a second looks that up.",
         main=["sequence", "layers", "off", "data", "steps"],
     ),
 ]

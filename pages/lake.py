@@ -1,4 +1,5 @@
-from core.memory.lake import DILUTION, LAKE
+from core.memory.dilution import DILUTION
+from core.memory.lake import LAKE
 from pages.ui.figures.lake import dilution, fishing
 from pages.ui.view import View, Views, show
 

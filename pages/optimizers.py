@@ -1,4 +1,5 @@
-from core.theory.optimizers import OPTIMIZERS_RACE, RATES_SWEEP
+from core.theory.optimizers import OPTIMIZERS_RACE
+from core.theory.rates import RATES_SWEEP
 from pages.ui import chapter
 from pages.ui.figures.optimizers import race, rates
 from pages.ui.view import View, Views, show

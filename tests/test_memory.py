@@ -11,8 +11,11 @@ from PIL import Image, ImageDraw
 from core import cli
 from core.memory import classical, lake
 from core.memory.attention import ATTENTION
-from core.memory.attractors import FIXED_POINTS, LANDSCAPE
+from core.memory.branches import FIXED_POINTS
+from core.memory.capacity import CAPACITY
+from core.memory.dilution import DILUTION
 from core.memory.hopfield import HOPFIELD
+from core.memory.landscape import LANDSCAPE
 from core.memory.pictures import picture, thumbnail
 from core.memory.retrieval import retrieve
 
@@ -40,7 +43,7 @@ def test_synchronous_updates_can_cycle():
 
 
 def test_capacity_has_its_edge_near_the_theory():
-    found = classical.CAPACITY.run(neurons=1000, seed=77).summary
+    found = CAPACITY.run(neurons=1000, seed=77).summary
     assert 0.13 < found["edge"] < 0.19
     assert found["modern_edge"] is None
 
@@ -103,7 +106,7 @@ def test_the_simulated_lake_follows_its_formula(readout):
 
 @pytest.mark.parametrize("beta", [0.01, 2, 50])
 def test_a_diluted_query_stays_under_its_bound(beta):
-    run = lake.DILUTION.run(beta=beta, items=10_000)
+    run = DILUTION.run(beta=beta, items=10_000)
     assert (run.distance["mean"] <= run.bound).all()
 
 

@@ -3,7 +3,8 @@ import pytest
 import torch
 from oracles import Reference
 
-from core.theory.optimizers import OPTIMIZERS_RACE, RATES_SWEEP, RaceParams
+from core.theory.optimizers import OPTIMIZERS_RACE, RaceParams
+from core.theory.rates import RATES_SWEEP
 from core.training import tiny_gpt
 from core.training.ads import ADS
 from core.training.tiny_gpt import Lane, Race

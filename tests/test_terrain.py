@@ -10,11 +10,12 @@ from core.theory.ads import ADS
 from core.theory.cobweb import COBWEB
 from core.theory.contraction import CONTRACTION, ContractionParams, chip_minima
 from core.theory.energies import Chip
-from core.theory.escape import ESCAPE, WAYS_OUT, with_evidence
+from core.theory.escape import ESCAPE
 from core.theory.forgetting import FORGETTING
 from core.theory.pair import PAIR
 from core.theory.projection import PROJECTION
 from core.theory.starts import STARTS
+from core.theory.ways_out import WAYS_OUT, with_evidence
 
 seeds = st.integers(0, 2**32 - 1)
 

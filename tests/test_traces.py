@@ -58,6 +58,7 @@ SAME = {
     "bom": ("a.CSV", LONG.to_csv(index=False).encode("utf-8-sig"), {}),
     "upper case": ("a.csv", LONG.to_csv(index=False).upper(), {}),
     "mixed case": ("a.csv", LONG.to_csv(index=False).replace("yes", "Yes", 7), {}),
+    "one name retyped": ("a.csv", WIDE.to_csv(index=False).replace("café", "Cafe\u0301.", 1), {}),
     "titles and gaps": ("a.csv", "Run 4, 2 traces,,\n\n" + LONG.to_csv(index=False).replace("\n", "\n,,,\n\n", 3), {}),
     "spaces": ("a.csv", LONG.to_csv(index=False).replace(",", " , "), {}),
     "percent signs": ("a.csv", values(LONG["probability"].map("{:.2%}".format)).to_csv(index=False), {}),

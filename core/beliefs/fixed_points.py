@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from .simplex import Array
+from .simplex import Array, distinct
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,8 @@ def fixed_points(coupling: Array, gains: Array, bias: Array | float = 0.0) -> li
     weights[live] = np.nan
     found = []
     for gain, candidates in zip(gains, weights.reshape(len(gains), -1, classes), strict=True):
-        solved = candidates[~np.isnan(candidates[:, 0])]
-        repeats = np.tril(np.abs(solved[:, None] - solved).max(-1) < 1e-3, -1).any(1)
-        found.append(FixedPoints(solved[~repeats], gain * _slope(coupling, solved[~repeats])))
+        solved = distinct(candidates[~np.isnan(candidates[:, 0])], 1e-3)
+        found.append(FixedPoints(solved, gain * _slope(coupling, solved)))
     return found
 
 

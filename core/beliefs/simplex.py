@@ -40,3 +40,8 @@ def yes_no(p_yes: ArrayLike) -> Array:
     """The belief (P(no), P(yes)), so that an answer's index is its truth value."""
     p_yes = np.asarray(p_yes, float)
     return np.stack([1 - p_yes, p_yes], axis=-1)
+
+
+def distinct(points: Array, tolerance: float) -> Array:
+    """The rows that are not within the tolerance of an earlier one."""
+    return points[~np.tril(np.abs(points[:, None] - points).max(-1) < tolerance, -1).any(1)]

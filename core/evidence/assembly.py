@@ -1,6 +1,8 @@
 """A file's entries as checked probabilities on one grid of traces and steps. Nothing is dropped or rescaled unsaid."""
 
-from dataclasses import dataclass
+import itertools
+import unicodedata
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -60,19 +62,28 @@ def _probabilities(found: Entries, point: Integers) -> Array:
     return np.minimum(value, 1)
 
 
-def _merged_answers(found: Entries, point: Integers) -> tuple[Integers, list[str]]:
-    """Answers that differ only in case are one, unless they share a step, as a model's tokens can."""
-    codes, _ = pd.factorize(np.array([name.casefold() for name in found.answer_names], object))
-    merged = [found.answer_names[index] for index in np.unique(codes, return_index=True)[1]]
-    options = [(codes[found.answer], merged)] + [(found.answer, found.answer_names)] * (len(merged) < len(codes))
-    for answer, names in options:
-        if not (repeats := pd.Series(point * len(names) + answer, found.rows).duplicated()).any():
-            return answer, names
-    again = int(repeats.to_numpy().argmax())
-    first = found.rows[(point == point[again]) & (answer == answer[again])][0]
+def _merged(codes: Integers, names: list[str]) -> tuple[Integers, list[str]]:
+    folded = [unicodedata.normalize("NFKC", name).casefold().rstrip(".") for name in names]
+    groups, _ = pd.factorize(np.array(folded, object))
+    return groups[codes], [names[index] for index in np.unique(groups, return_index=True)[1]]
+
+
+def _tidied(found: Entries, step: Integers) -> Entries:
+    """Names that differ only in case, Unicode form or a full stop are one, unless that makes a step repeat.
+
+    A model's own tokens can differ in just that way.
+    """
+    traces, answers = (found.trace, found.trace_names), (found.answer, found.answer_names)
+    for (trace, trace_names), (answer, names) in itertools.product(
+        (_merged(*traces), traces), (_merged(*answers), answers)
+    ):
+        identity = (trace * (step.max() + 1) + step) * len(names) + answer
+        if not (repeats := pd.Series(identity).duplicated().to_numpy()).any():
+            return replace(found, trace=trace, trace_names=trace_names, answer=answer, answer_names=names)
+    again = repeats.argmax()
     raise FileError(
-        f"row {found.rows[again]}: step {found.step[again]:g} of trace {found.trace_names[found.trace[again]][:40]!r} was already "
-        f"given in row {first}. If the rows are different traces or answers, name that column"
+        f"row {found.rows[again]}: step {found.step[again]:g} of trace {trace_names[trace[again]][:40]!r} was already given in "
+        f"row {found.rows[(identity == identity[again]).argmax()]}. If the rows are different traces or answers, name that column"
     )
 
 
@@ -89,19 +100,24 @@ def _index(names: list[str], wanted: str) -> int:
 
 def assemble(found: Entries, follow: str, most_cells: int) -> Traces:
     steps, step = np.unique(found.step, return_inverse=True)
+    found = _tidied(found, step)
     shape = len(found.trace_names), len(steps)
     if shape[0] * shape[1] > most_cells:
         raise FileError(
             f"has {shape[0]:,} traces and {shape[1]:,} different steps; their product is limited to {most_cells:,}"
         )
     point, size, notes = found.trace * len(steps) + step, shape[0] * shape[1], list(found.notes)
-    answer, names = _merged_answers(found, point)
+    answer, names = found.answer, found.answer_names
     value = _probabilities(found, point)
     totals, present = _sums(point, value, size), np.bincount(point, minlength=size)
     if (excess := totals[point] > 1 + ROUNDING).any():
         refuse(
             pd.Series(excess, found.rows), f"the probabilities at this step sum to {totals[point][excess.argmax()]:.3g}"
         )
+
+    lengths = np.count_nonzero(present.reshape(shape), axis=1)
+    if lengths.min() == 1 and np.median(lengths) > 2:
+        notes.append(f"Trace {found.trace_names[lengths.argmin()][:40]!r} has only one step. Is its name mistyped?")
 
     yes = _index(names, "yes")
     is_binary = found.is_lone or (yes >= 0 and (len(names) == 1 or _index(names, "no") >= 0))

@@ -131,7 +131,7 @@ CLAIMS = (
     Claim("accuracy", "§7", "Trained on 1000 chains of 32 hops, all three architectures pass the test.",
           "1", "The best held-out accuracy of the three", (LITERAL,),
           lambda run: check(max(reading.accuracy for reading in run.latest.values()), lambda best: best > 0.95),
-          "Built from the chapter's description, the models memorise their chains and guess on new ones. This is after 400 steps; the recorded 300 epochs end alike."),
+          "Built from the chapter's description, the models memorise their chains and guess on new ones. This is after 400 steps; a recorded decoder, after 300 epochs on 64 hops, ends alike."),
     Claim("rise-and-fall", "§7", "Belief in the truth rises for about ten hops, and then falls to the prior.",
           "0.45", "A learned fall from the peak, on the chapter's task", (Run("window", "rise-and-fall"), LITERAL),
           lambda clues, literal: check_if("the task's evidence stops", (_fall(clues), _fall(literal)), lambda fall: fall > 0.3),

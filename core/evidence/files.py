@@ -69,12 +69,11 @@ def _find_header(rows: list[list[str]], is_header: IsHeader) -> tuple[int, bool]
     filled = [
         (index, row) for index, row in enumerate(rows[:HEADER_WITHIN]) if sum(bool(cell.strip()) for cell in row) > 1
     ]
-    above = []
-    for (index, row), (_, below) in zip(filled, [*filled[1:], (0, ["0"])], strict=False):
-        if any(map(_is_number, below)):
-            if is_header(row):
-                return index, True
-            above.append(index)
+    has_numbers, above = [any(map(_is_number, row)) for _, row in filled] + [True], []
+    for place, (index, row) in enumerate(filled):
+        if is_header(row) and any(has_numbers[place + 1 : place + 3]):  # a row of units may come between
+            return index, True
+        above += [index] * has_numbers[place + 1]
     return next(iter(above), 0), False
 
 

@@ -11,6 +11,7 @@ from ..beliefs.simplex import Array
 from ..experiment import Columns, Experiment, OptionError, Params, Preset, Result
 from ..limits import Profile
 from ..options import Count, Matrix, Number, Seed, Text, Vector
+from ..wording import several
 from .pictures import SIDE, Thumbnails, can_draw, damage, letter, picture
 from .retrieval import Retrieval, iterate, retrieve, single_attractor_beta, weights
 
@@ -167,7 +168,7 @@ class HopfieldRun(Result):
         params, final = self.params, self.path.weights[-1]
         shares = self._twins @ final
         best = int(shares.argmax())
-        name, after = params.names[best], f"After {params.steps} step{'s' * (params.steps != 1)}"
+        name, after = params.names[best], f"After {several(params.steps, 'step')}"
         match self.phase(final):
             case "one memory":
                 outcome = f"{after}, memory {name} has {shares[best]:.1%} of the attention"

@@ -1,6 +1,6 @@
 """Why does retrieval drift to the average as more is stored? (the integral lake of section 6)
 
-The chapter gives the picture and no mechanism. These are two mechanisms that make it true.
+The chapter gives the picture and no mechanism. A readout that weighs every item by a kernel makes it true.
 """
 
 from dataclasses import dataclass
@@ -13,8 +13,6 @@ from scipy.special import gammaln, hyp0f1, ive
 from ..beliefs.simplex import Array
 from ..experiment import Columns, Experiment, Params, Preset, Result
 from ..options import Count, Number, Seed
-from .hopfield import CHAPTER_PATTERNS, Sharpness
-from .retrieval import retrieve, single_attractor_beta
 
 READOUTS = {"cumsum": "Cumulative sum", "softmax": "Softmax"}
 Items = Annotated[int, Count("Items", "How many pour in.", 2, 100_000, slider=(10, 5000), shared_high=10_000)]
@@ -122,51 +120,4 @@ LAKE = Experiment(
     LakeParams,
     fish,
     {"murky": Preset("The lake turns murky"), "sharp": Preset("A sharp softmax still finds it", {"beta": 20})},
-)
-
-
-class DilutionParams(Params):
-    noise: Annotated[float, Number("Noise σ", "The spread of each entry of a later item.", 0, 5, step=0.05)] = 0.5
-    beta: Sharpness = 2.0
-    items: Items = 5000
-    seed: Seed = 0
-
-
-@dataclass(frozen=True)
-class DilutionRun(Result):
-    counts: NDArray[np.int64]
-    distance: dict[
-        str, Array
-    ]  # "mean" or "sum" -> by milestone, the rms distance of what is retrieved from the average
-    bound: Array  # on the running mean's
-
-    @property
-    def verdict(self) -> str:
-        return (
-            f"After {self.counts[-1]} items, a query that averages them retrieves something {self.distance['mean'][-1]:.2g} "
-            f"from the average memory. One that only adds them up is {self.distance['sum'][-1]:.2g} away."
-        )
-
-    def blocks(self) -> dict[str, list[Columns]]:
-        return {"items": [{"items": self.counts, **self.distance, "bound": self.bound}]}
-
-
-def dilute(params: DilutionParams) -> DilutionRun:
-    patterns, counts = np.array(CHAPTER_PATTERNS, float), milestones(params.items)
-    spread = params.noise * np.sqrt(np.diff(counts, prepend=1))[:, None]  # of the items between two milestones, summed
-    sums = patterns[0] + (spread * np.random.default_rng(params.seed).normal(size=(300, len(counts), 5))).cumsum(1)
-    distance = {
-        name: np.sqrt(((retrieve(patterns, query, params.beta) - patterns.mean(0)) ** 2).sum(-1).mean(0))
-        for name, query in (("mean", sums / counts[:, None]), ("sum", sums))
-    }
-    length = np.sqrt(patterns[0] @ patterns[0] + (counts - 1) * params.noise**2 * 5) / counts
-    return DilutionRun(counts, distance, params.beta / single_attractor_beta(patterns) * length)
-
-
-DILUTION = Experiment(
-    "dilution",
-    "Does the query lose its preference as the chain grows?",
-    DilutionParams,
-    dilute,
-    {"fading": Preset("The preference fades"), "sharp": Preset("A sharp query resists", {"beta": 200})},
 )

@@ -108,7 +108,7 @@ class InductionRun(Result):
         look, words = self.latest, self.params.words
         best, source = int(look.prediction.argmax()), int(look.attention[-1, -1].argmax())
         guess = "a symbol not in your sequence" if best == len(self.choices) - 1 else f"“{self.choices[best]}”"
-        looked = "" if self._last_is_off else f", looking mostly at “{words[source]}” in place {source + 1}"
+        looked = "" if self._last_is_off else f", looking most at “{words[source]}” in place {source + 1}"
         return (
             f"The model gets {look.task_accuracy:.0%} on its own task and {look.probe_accuracy:.0%} on the probe, where "
             f"position is no help. After your sequence it predicts {guess} ({look.prediction[best]:.0%}){looked}."

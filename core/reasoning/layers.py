@@ -10,6 +10,7 @@ import numpy as np
 from ..beliefs.simplex import Array
 from ..experiment import Columns, Experiment, Params, Preset, Progress, Result
 from ..options import Count, Number, Seed
+from ..wording import several
 from . import shelf
 from .shell_game import ShellGame
 from .tasks import Integers, thinned
@@ -65,7 +66,7 @@ class LayersRun(Result):
         (short, long), mean = self.passages[model].paths, self.passages[model].in_truth[-1]
         end = ", ".join(f"{share:.2f}" for share in long[-1])
         return (
-            f"After {self.params.hop} swap{'s' * (self.params.hop > 1)}, the path ends with {short[-1, self.truths[0]]:.0%} "
+            f"After {several(self.params.hop, 'swap')}, the path ends with {short[-1, self.truths[0]]:.0%} "
             f"on the right cup. After {HOPS} it ends at ({end}); the prior is (0.50, 0.30, 0.20). "
             f"Over many games, belief in the truth is {mean[self.params.hop]:.0%} and {mean[-1]:.0%}."
         )

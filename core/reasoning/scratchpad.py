@@ -16,6 +16,7 @@ from ..beliefs.statistics import mean_and_margin
 from ..experiment import Columns, Experiment, OptionError, Params, Preset, Progress, Result
 from ..limits import RUN_LOCALLY, Profile
 from ..options import Count, Number, Seed
+from ..wording import several
 from . import shelf
 from .shell_game import ShellGame
 from .tasks import UNLABELLED, Integers
@@ -91,7 +92,7 @@ class ScratchpadRun(Result):
         return (
             f"After {self.params.hops} swaps, the model that writes each step is right {written[-1]:.0%} of the time. "
             f"Answering directly it is right {direct[-1]:.0%} of the time, where guessing gets 20%, "
-            f"and it stays above 50% for {reach} swap{'s' * (reach != 1)}."
+            f"and it stays above 50% for {several(reach, 'swap')}."
         )
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from ..beliefs.analysis import stays_below
-from ..beliefs.simplex import Array, kl
+from ..beliefs.simplex import Array, distinct, kl
 from ..experiment import Columns, Experiment, OptionError, Preset, Result
 from ..limits import Profile
 from ..options import Choice, Number, Vector
@@ -120,7 +120,7 @@ def chip_minima(anchor: tuple[float, ...], gamma: float) -> Array:
     """The minima [minimum, class], found by sliding from each corner with steps that never raise the energy."""
     corners = np.eye(len(anchor)) + 1e-9
     ends = descend(Chip(np.array(anchor), gamma), mirror, corners, lambda *_: 1.0, 400).beliefs[-1]
-    return ends[~np.tril(np.abs(ends[:, None] - ends).max(-1) < 0.02, -1).any(1)]
+    return distinct(ends, 0.02)
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ class ContractionRun(Result):
     def verdict(self) -> str:
         sentences = [self._outcome()]
         if (promised := self.proved.t_eff(self.params.epsilon)) is not None:
-            sentences.append(f"The proof promises that by step {promised}.")
+            sentences.append(f"The proof promises KL below {self.params.epsilon:g} by step {promised}.")
         elif np.isnan(self.proved.values).all():
             sentences.append(f"There is no proved bound here. {self.proved.reason}")
         if len(self.crossings):

@@ -17,7 +17,6 @@ from ..options import Choice, Count, Number
 OPTIMIZERS = {"sgd": "SGD", "adam": "Adam", "ads": "ADS", "sgd-matched": "SGD at ADS's mean rate"}
 CHANCE_LOSS = float(np.log(8))
 PRINTED = {"sgd": (1.9222, 2.2207), "adam": (0.1209, 10.9010), "ads": (1.7284, 2.3383)}  # training, validation
-RATES = np.array([1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1])
 CHECKPOINTS, BATCH, POOL = 20, 32, 384
 SHARED_STEPS = 200_000  # summed over every copy of the model
 
@@ -200,84 +199,5 @@ OPTIMIZERS_RACE = Experiment(
         "last": Preset("ADS beats SGD", {"task": "last"}),
         "needle": Preset("Only Adam learns", {"task": "needle"}),
         "chapter": Preset("As in the chapter", {"seeds": 1, "batches": "chapter"}),
-    },
-)
-
-
-class RatesParams(TinyParams):
-    task: Task = "needle"
-    seeds: Seeds = 2
-
-    @property
-    def lanes(self) -> int:
-        return len(PRINTED) * len(RATES)
-
-
-@dataclass(frozen=True)
-class RatesRun(Result):
-    params: RatesParams
-    history: dict[int, dict[str, Array]]  # step -> measure -> [optimiser, rate, seed]
-
-    @property
-    def final(self) -> dict[str, Array]:
-        return self.history[max(self.history)]
-
-    def best(self) -> dict[str, int]:
-        """Each optimiser's rate with the least mean validation loss, among those at which no seed blew up."""
-        loss = np.nan_to_num(self.final["val_loss"].mean(-1), nan=np.inf)
-        return dict(zip(PRINTED, loss.argmin(1).tolist(), strict=True))
-
-    @property
-    def verdict(self) -> str:
-        loss, accuracy = self.final["val_loss"].mean(-1), self.final["val_accuracy"].mean(-1)
-        each = (
-            f"{OPTIMIZERS[name]} {loss[row, rate]:.3g} at {RATES[rate]:g} ({accuracy[row, rate]:.0%} right)"
-            for row, (name, rate) in enumerate(self.best().items())
-        )
-        return f"The least validation loss that each reaches, at its own best rate: {', '.join(each)}."
-
-    @property
-    def summary(self) -> dict[str, Any]:
-        return {f"{name}_best_rate": RATES[rate] for name, rate in self.best().items()}
-
-    def blocks(self) -> dict[str, list[Columns]]:
-        seed = self.params.seed + np.arange(self.params.seeds)
-        return {
-            "final": [
-                {"optimizer": name, "rate": rate, "seed": seed}
-                | {measure: self.final[measure][row, column] for measure in ("val_loss", "val_accuracy")}
-                for row, name in enumerate(PRINTED)
-                for column, rate in enumerate(RATES)
-            ]
-        }
-
-
-def sweep_rates(params: RatesParams) -> Iterator[Progress[RatesRun]]:
-    from ..training.tiny_gpt import Lane, Race
-
-    field = Race([Lane(name, rate) for name in PRINTED for rate in RATES], params.data(), params.shared_batches())
-    history: dict[int, dict[str, Array]] = {}
-    run, due = field.run(), set(params.checkpoints())
-    for step in range(params.steps + 1):
-        if step:
-            next(run)
-        if step in due:
-            history = {
-                **history,
-                step: {name: found.reshape(len(PRINTED), len(RATES), -1) for name, found in field.measure().items()},
-            }
-        if step in due or step % 25 == 0:
-            yield Progress(step / params.steps, RatesRun(params, history))
-
-
-RATES_SWEEP = Experiment(
-    "rates",
-    "Who wins when each optimiser gets its own best rate?",
-    RatesParams,
-    sweep_rates,
-    {
-        "needle": Preset("Needle"),
-        "last": Preset("Last token", {"task": "last"}),
-        "chapter": Preset("The chapter's task", {"task": "random"}),
     },
 )

@@ -48,7 +48,8 @@ class PairRun(Result):
 
         words = f"{story('Their Euclidean distance', self.euclidean)} {story('Their KL', self.kl)}"
         claimed = self.params.step_limits()[0]
-        if claimed and self.params.eta < claimed and len(self.rises(self.kl)):
+        is_covered = isinstance(self.params.terrain(), Quadratic) and self.params.operator != "mirror"
+        if is_covered and claimed and self.params.eta < claimed and len(self.rises(self.kl)):
             words += f" The chapter's theorem rules that out for η below {claimed:.3g}."
         if np.isnan(self.euclidean[-1]):
             words += " The comparison ends where one belief meets an infinite gradient on the edge."

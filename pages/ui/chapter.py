@@ -58,7 +58,7 @@ def window(run: WindowRun) -> str:
 def contraction(run: ContractionRun) -> str:
     found = run.summary
     rows = [
-        ["Largest safe step", found["chapter_limit"], found["stability_limit"]],
+        ["Step limit near the resting point", found["chapter_limit"], found["stability_limit"]],
         ["Steps to reach the anchor", found["t_eff_chapter"], found["t_eff"]],
         ["Steps at which KL rises", 0, int((np.diff(run.kl) > 1e-15).sum()) if run.path.crash != 0 else 0],
         ["Steps above the chapter's bound", 0, found["chapter_crossings"]],

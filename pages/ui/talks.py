@@ -6,6 +6,7 @@ import zlib
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+import charset_normalizer
 import streamlit as st
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -78,8 +79,6 @@ class Talk(BaseModel):
 
 def parse(data: bytes) -> Talk:
     """Read a lecture file. Raises TalkError, naming the scene and the field at fault."""
-    import charset_normalizer
-
     if len(data) > MOST_BYTES:
         raise TalkError(f"The file is larger than the limit of {MOST_BYTES // 1000} KB.")
     try:

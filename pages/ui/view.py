@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cache
 from typing import Any, Generic
 
 import streamlit as st
@@ -11,8 +10,9 @@ import streamlit as st
 from core.experiment import Experiment, OptionError, P, R
 from core.limits import Profile
 
-from . import controls, export, player, shell, state, training
+from . import controls, player, shell, state, training
 from .jobs import SCHEDULER
+from .notes import notes, show_the_result
 from .plot import Figure
 from .state import Settings
 from .text import plain
@@ -131,8 +131,8 @@ def redrawable(view: View[Any, Any], figure: Callable[[], Any]) -> Any:
 
 def _shows_only_a_figure(view: View[Any, Any]) -> bool:
     """Whether nothing else on the page depends on the result."""
-    is_open = (st.session_state.get(f"{view.experiment.name}.{icon}") for icon in ("menu_book", "download"))
-    return not (view.experiment.is_slow or callable(view.details) or view.settings.notices or any(is_open))
+    is_live = view.experiment.is_slow or callable(view.details) or view.settings.notices
+    return not (is_live or show_the_result(view.experiment.name))
 
 
 def _control_state(view: View[Any, Any], but: str = "") -> Any:
@@ -196,32 +196,3 @@ def outcome(view: View[Any, Any]) -> Any:
         return None
     draw(result, False, None)
     return result
-
-
-@cache
-def _maths(page: str, name: str) -> str:
-    """A page's maths is one Markdown file, with a heading for each of its experiments."""
-    sections = (shell.FOLDER / "maths" / f"{page}.md").read_text(encoding="utf-8").split("## ")
-    return next(section.removeprefix(name) for section in sections if section.startswith(f"{name}\n"))
-
-
-def notes(view: View[Any, Any], result: Any) -> None:
-    """The folded parts. Each is drawn only while it is open, which keeps a moved slider quick."""
-    name = view.experiment.name
-
-    def folded(label: str, icon: str) -> Any:
-        return st.expander(label, icon=f":material/{icon}:", key=f"{name}.{icon}", on_change="rerun")
-
-    with folded("The maths", "function") as section:
-        if section.open:
-            st.markdown(_maths(st.session_state["place"][0], name))
-    if view.chapter:
-        with folded("The chapter beside this run", "menu_book") as section:
-            if section.open:
-                st.markdown("This appears when the run has finished." if result is None else view.chapter(result))
-    with folded("Export", "download") as section:
-        if section.open:
-            if result is None:
-                st.markdown("This appears when the run has finished.")
-            else:
-                export.panel(view, result)

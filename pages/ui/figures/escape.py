@@ -1,8 +1,9 @@
 import numpy as np
 
 from core.beliefs.simplex import Array
-from core.theory.escape import QuestionParams, VerifierParams, VerifierRun, WaysOutParams, WaysOutRun
+from core.theory.escape import QuestionParams, VerifierParams, VerifierRun
 from core.theory.forgetting import FORGETTINGS, SHAPES, STRENGTHS, ForgettingParams, ShapeRun
+from core.theory.ways_out import WaysOutParams, WaysOutRun
 
 from ..plot import Axis, Figure, Plot, count
 from ..theme import BELIEF, GUIDE, INK, PRIOR, PROVED, QUIET, nth

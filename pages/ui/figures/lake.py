@@ -1,6 +1,8 @@
 import numpy as np
 
-from core.memory.lake import DilutionParams, DilutionRun, LakeParams, LakeRun
+from core.memory.dilution import DilutionParams, DilutionRun
+from core.memory.lake import LakeParams, LakeRun
+from core.wording import several
 
 from ..plot import Axis, Figure, Plot
 from ..theme import INK, PRIOR, PROVED, QUIET, TRUTH, nth
@@ -11,7 +13,7 @@ MOST_DOTS = 1000
 
 
 def _poured(counts: list[int]) -> list[str]:
-    return [f"{count} item{'s' * (count > 1)}" for count in counts]
+    return [f"{several(count, 'item')}" for count in counts]
 
 
 def fishing(run: LakeRun, params: LakeParams) -> Figure:

@@ -4,6 +4,7 @@ import numpy as np
 
 from core.options import Choice
 from core.reasoning.layers import HOPS, PRIOR, LayersParams, LayersRun
+from core.wording import several
 
 from ..plot import Axis, Figure, Plot, count
 from ..theme import MODELS, QUIET, Style
@@ -44,7 +45,7 @@ def passage(run: LayersRun, params: LayersControls) -> Figure:
     for look, hops, truth, path, strides, shift in zip(
         chains, (params.hop, HOPS), run.truths, found.paths, found.strides, (-0.2, 0.2), strict=True
     ):
-        triangles.append(_cups(f"{look.label}: {hops} swap{'s' * (hops > 1)}", truth, 4))
+        triangles.append(_cups(f"{look.label}: {several(hops, 'swap')}", truth, 4))
         triangles[-1].rows = 2
         walk(triangles[-1], look, path)
         taken = np.arange(1, len(path))

@@ -4,6 +4,7 @@ import numpy as np
 
 from core.evidence.llm import COLOURS, LensParams, LightParams, ModelParams, ReasoningParams
 from core.experiment import Tabled
+from core.wording import several
 
 from ..plot import Axis, Figure, Plot, count
 from ..theme import PRIOR, Style, nth
@@ -57,7 +58,7 @@ def through_layers(run: Tabled, params: LensParams) -> Figure:
     sizes, triangles = Plot("The size of each Euler step", Axis.steps("Layer", depth), axis, span=4), []
     for hops, style in chains.items():
         rows = table["hops"] == hops
-        triangles.append(triangle(f"{style.label}: {hops} hop{'s' * (hops > 1)}", ("red", "green ✓", "blue"), span=4))
+        triangles.append(triangle(f"{style.label}: {several(hops, 'hop')}", ("red", "green ✓", "blue"), span=4))
         walk(triangles[-1], style, np.column_stack([table[colour][rows] for colour in COLOURS]))
         sizes.trace(style, np.arange(depth + 1), table["stride"][rows].astype(float))
     return Figure([*triangles, sizes], ["Embedding", *count("Layer", depth)[1:]], list(chains.values()), seconds=7)

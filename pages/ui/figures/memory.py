@@ -3,8 +3,9 @@
 import numpy as np
 
 from core.memory.attention import QUERIES, AttentionParams, AttentionRun
-from core.memory.attractors import REACH, BranchParams, BranchRun, LandscapeParams, LandscapeRun
-from core.memory.classical import EDGE, CapacityParams, CapacityRun
+from core.memory.branches import BranchParams, BranchRun
+from core.memory.capacity import EDGE, CapacityParams, CapacityRun
+from core.memory.landscape import REACH, LandscapeParams, LandscapeRun
 
 from ..plot import Axis, Figure, Plot, count
 from ..theme import BELIEF, FAILURE, GUIDE, INK, NETWORKS, PRIOR, PROVED, QUIET, nth

@@ -1,6 +1,7 @@
 import numpy as np
 
-from core.theory.optimizers import CHANCE_LOSS, PRINTED, RATES, RaceParams, RaceRun, RatesParams, RatesRun, over_seeds
+from core.theory.optimizers import CHANCE_LOSS, PRINTED, RaceParams, RaceRun, over_seeds
+from core.theory.rates import RATES, RatesParams, RatesRun
 
 from ..plot import CROSS, Axis, Figure, Plot
 from ..theme import GUIDE, OPTIMIZERS, QUIET, remark

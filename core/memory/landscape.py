@@ -1,4 +1,4 @@
-"""Where retrieval can come to rest: as basins in a plane, and as fixed points against β."""
+"""Which memory does a query fall into? Retrieval in a plane, with its wells and basins."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -6,25 +6,16 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from ..beliefs.fixed_points import FixedPoints, births, fixed_points
-from ..beliefs.simplex import Array
+from ..beliefs.fixed_points import fixed_points
+from ..beliefs.simplex import Array, distinct
 from ..experiment import Columns, Experiment, OptionError, Params, Preset, Result
 from ..limits import Profile
 from ..options import Count, Matrix, Number, Vector
-from .hopfield import CHAPTER_PATTERNS, Sharpness
-from .retrieval import Retrieval, energy, iterate, retrieve, single_attractor_beta
+from ..wording import several
+from .retrieval import Retrieval, energy, iterate, retrieve
 
 Rows = tuple[tuple[float, ...], ...]
 REACH = 2.0  # the plane runs this far from the origin
-
-
-def _several(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
-def _distinct(states: Array) -> Array:
-    """Twin patterns give different weights for one state."""
-    return states[~np.tril(np.abs(states[:, None] - states).max(-1) < 1e-4, -1).any(1)]
 
 
 class LandscapeParams(Params):
@@ -67,7 +58,7 @@ def survey(rows: Rows, beta: float) -> Landscape:
         ends, before = retrieve(patterns, ends, beta), ends
         if np.abs(ends - before).max() < 1e-3:
             break
-    attractors = _distinct(found.attractors @ patterns) if len(found.attractors) else ends[:1]
+    attractors = distinct(found.attractors @ patterns, 1e-4) if len(found.attractors) else ends[:1]
     basin = np.linalg.norm(ends[:, None] - attractors, axis=-1).argmin(1)
     return Landscape(grid, energy(patterns, grid, beta), attractors, basin.reshape(grid.shape[:2]))
 
@@ -83,7 +74,7 @@ class LandscapeRun(Result):
         (x, y), weights = self.path.states[-1], self.path.weights[-1]
         best = int(weights.argmax())
         return (
-            f"At β = {self.params.beta:g}, {len(weights)} memories make {_several(len(self.land.attractors), 'well')}. "
+            f"At β = {self.params.beta:g}, {len(weights)} memories make {several(len(self.land.attractors), 'well')}. "
             f"The query gets to ({x:.2f}, {y:.2f}), where memory {chr(ord('a') + best)} has {weights[best]:.0%} of the attention."
         )
 
@@ -115,78 +106,4 @@ LANDSCAPE = Experiment(
         "sharp": Preset("A well for each", {"beta": 16}),
         "soft": Preset("One well for all", {"beta": 0.5}),
     },
-)
-
-
-class BranchParams(Params):
-    patterns: Annotated[Rows, Matrix("Patterns", "Rows joined by semicolons.", -1e3, 1e3, 64, 6)] = CHAPTER_PATTERNS
-    beta: Sharpness = 2.0
-
-    def check(self, profile: Profile) -> None:
-        super().check(profile)
-        if not self.patterns or np.ptp(self.patterns, axis=0).max() < 1e-3:
-            raise OptionError("patterns", "needs at least two rows that differ, or there is one fixed point at every β")
-
-
-@dataclass(frozen=True)
-class Branches:
-    betas: Array
-    found: list[FixedPoints]
-    births: list[tuple[float, Array]]
-
-
-@lru_cache(maxsize=16)
-def follow_branches(rows: Rows) -> Branches:
-    patterns = np.array(rows, float)
-    betas, coupling = single_attractor_beta(patterns) * np.geomspace(0.25, 25, 90), patterns @ patterns.T
-    found = fixed_points(coupling, betas)
-    return Branches(betas, found, births(coupling, betas, found))
-
-
-@dataclass(frozen=True)
-class BranchRun(Result):
-    params: BranchParams
-    branches: Branches
-    here: FixedPoints
-
-    @property
-    def safe_beta(self) -> float:
-        return single_attractor_beta(np.array(self.params.patterns))
-
-    @property
-    def verdict(self) -> str:
-        stable, later = len(self.here.attractors), " and ".join(f"{beta:.4g}" for beta, _ in self.branches.births)
-        return (
-            f"Below β = {self.safe_beta:.3g} one attractor is guaranteed. "
-            + (f"More appear at β = {later}. " if later else "No more appear in this range. ")
-            + f"At β = {self.params.beta:g} the search finds {_several(stable, 'attractor')} "
-            f"and {_several(len(self.here.slopes) - stable, 'unstable point')}."
-        )
-
-    @property
-    def summary(self) -> dict[str, Any]:
-        folds = [beta for beta, _ in self.branches.births]
-        return {"single_attractor_beta": self.safe_beta, "fold_betas": folds, "attractors": len(self.here.attractors)}
-
-    def blocks(self) -> dict[str, list[Columns]]:
-        def block(beta: float, points: FixedPoints) -> Columns:
-            weights = {f"w{index}": column for index, column in enumerate(points.weights.T)}
-            return {"beta": beta, "stable": points.slopes < 1, "gain": points.slopes, **weights}
-
-        sweep = list(map(block, self.branches.betas, self.branches.found))
-        return {"points": [block(self.params.beta, self.here)], "sweep": sweep}
-
-
-def branch(params: BranchParams) -> BranchRun:
-    patterns = np.array(params.patterns, float)
-    (here,) = fixed_points(patterns @ patterns.T, np.array([params.beta]))
-    return BranchRun(params, follow_branches(params.patterns), here)
-
-
-FIXED_POINTS = Experiment(
-    "fixed-points",
-    "When does every cue end at the same point?",
-    BranchParams,
-    branch,
-    {"chapter": Preset("As in the chapter"), "single": Preset("Where the claim holds", {"beta": 0.1})},
 )
