@@ -23,7 +23,7 @@ def forgetful_bayes(prior: float, forgetting: float | Array, evidence: Array) ->
 class HomeParams(Params):
     prior: Annotated[float, Number("Prior", "The share of yes in the training data.", 0.01, 0.99, step=0.01)] = 0.3
     forgetting: Annotated[
-        float, Number("Forgetting η", "The share of the evidence so far that each step loses.", 0, 1, step=0.01)
+        float, Number("Forgetting", "The share of the evidence so far that each step loses.", 0, 1, step=0.01)
     ] = 0.15
     evidence: Annotated[
         float, Number("Strength of a clue", "What each clue adds to the log-odds of yes.", 0, 2, step=0.05)

@@ -10,9 +10,9 @@ VIEWS: Views = [
         ADS,
         race,
         tab="One race",
-        lead="ADS takes small steps while the belief is unsure. That changes the journey, but not the anchor that it heads for.",
+        lead="ADS, the book's adaptive rule, takes small steps while the belief is unsure. That changes the journey, but not the anchor that it heads for.",
         declaration=AdsControls,
-        main=["eta", "steps", "classes", "rivals", "logarithms"],
+        main=["eta", "steps", "classes", "rivals"],
         verdict=lambda run, params: run.story(params.shown),
         marks=step_marks,
         chapter=chapter.ads,
@@ -22,7 +22,7 @@ VIEWS: Views = [
         many_starts,
         tab="Many starts",
         lead="The same race on many random anchors and starts. Any one of them could flatter any schedule.",
-        main=["eta", "starts", "steps", "classes", "logarithms"],
+        main=["eta", "starts", "steps", "classes"],
     ),
 ]
 

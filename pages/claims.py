@@ -20,7 +20,7 @@ def card(claim: Claim, found: Finding, color: str) -> None:
     with st.container(gap="xxsmall"):
         st.markdown(
             f"**{plain(claim.words)}**  \n:{color}[**{found.verdict[0].upper()}{found.verdict[1:]}.**] {plain(claim.correction)}  \n"
-            f"{plain(claim.measure)}: **{number(float(found.measured))}**. The chapter ({claim.section}): {plain(claim.chapter)}."
+            f"{plain(claim.measure)}: **{number(float(found.measured)).replace('-', '−')}**  \nThe chapter ({claim.section}) has: {plain(claim.chapter)}"
         )
         settings = {name: as_text(value) for name, value in claim.runs[0].settings.items()}
         st.page_link(

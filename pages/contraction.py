@@ -14,7 +14,7 @@ VIEWS: Views = [
         descent,
         declaration=ContractionControls,
         tab="Descent",
-        lead="If each reasoning step goes downhill in a bowl whose lowest point is the prior, the belief ends there.",
+        lead="The anchor A is the prior. If each step goes downhill in a bowl centred on it, the belief ends there. KL measures the distance left.",
         main=["energy", "operator", "eta", "lipschitz", "gamma", "click"],
         marks=step_marks,
         chapter=chapter.contraction,

@@ -16,21 +16,20 @@ if __name__ == "__main__":
         st.title("Does long reasoning fall back to the prior?", anchor=False)
     words, picture = st.columns([1, 2], gap="large")
     with words:
-        st.latex(r"\lim_{n\to\infty} \Pi^{(n)}(s) = A \ne A^*", width="content")
+        st.latex(r"\lim_{n\to\infty} \Pi^{(n)} = A \ne A^*", width="content")
         st.markdown(
             "A model starts from its :violet[**prior** $A$], the share of each answer in its training data, "
             "and clues move its :blue[**belief** $\\Pi$] towards the **truth** $A^*$. "
-            "The Yonglin formula claims that if the reasoning goes on long enough, the belief falls back to the prior. "
+            "The Yonglin formula claims that if the reasoning goes on for enough steps $n$, the belief falls back to the prior. "
             "That is so for this reasoner, if it forgets and the clues stop; the other pages test whether it is so for trained ones."
         )
-        main_controls(view)
+        if st.button("Take the tour", type="primary", icon=":material/explore:"):
+            st.switch_page(shell.page("lecture"), query_params={"scene": "1", "notes": "1"})
+        with st.container(horizontal=True):
+            main_controls(view)
     with picture, st.container(key="home"):
         result = redrawable(view, lambda: outcome(view))
 
-    tour = {"scene": "1", "notes": "1"}
-    st.page_link(
-        shell.page("lecture"), label="**New here? Take the tour**", icon=":material/explore:", query_params=tour
-    )
     with st.grid(4, min_column_width=230, border=True, gap="xsmall"):
         for name, entry in shell.PAGES.items():
             if entry.section:

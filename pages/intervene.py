@@ -15,7 +15,9 @@ UNDECIDED = (
 
 
 def tests(run: InterveneRun) -> None:
-    st.caption(f"{run.task.question} {run.task.caveat}")
+    st.caption(
+        f"{run.task.question} {run.task.caveat} Where the true answer keeps changing, a model that says only its prior draws a zigzag."
+    )
     st.markdown(
         f"**Paired t-tests** of the effect on the last answer. Each chain is one sample.\n\n{chapter.t_tests(run.tests())}"
     )

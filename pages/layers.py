@@ -8,7 +8,7 @@ VIEWS: Views = [
         passage,
         declaration=LayersControls,
         tab="The forward pass",
-        lead="Each half-layer adds a step to the hidden state. Read through the output head, the state is a belief about three cups.",
+        lead="Three cups are swapped: where is the ball? The dot is the model's belief after each half-layer. The nearer a corner, the surer it is.",
         main=["model", "eta", "hop", "layers", "game"],
         verdict=lambda run, params: run.story(params.model),
     ),

@@ -21,6 +21,7 @@ def adopt(link: dict[str, str]) -> None:
         st.session_state["stage"]["settings"] = link
     elif wanted is not None:
         st.session_state["talk problem"] = f"In the link, scene accepts a whole number from 1 to {count}."
+    if not is_known and st.query_params.pop("scene", None) is not None:
         st.rerun()  # to bring the navigation back
 
 
@@ -82,7 +83,7 @@ if __name__ == "__main__":
     shell.ensure()
     if (link := state.incoming_link("lecture")) is not None:
         adopt(link)
-    elif "scene" not in st.query_params:
+    elif "scene" not in st.query_params and not st.session_state.get("touched"):
         st.session_state["stage"] = None
     talk = talks.current()
     address = {} if talk is talks.built_in() else {"talk": talk.packed()}  # so that a reload loses nothing

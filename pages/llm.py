@@ -3,7 +3,7 @@ import streamlit as st
 from core.evidence.llm import HOW_TO_RUN, LLM, LLM_LAYERS, LLM_REASONING
 from core.experiment import Tabled
 from pages.ui.figures import llm
-from pages.ui.text import plain
+from pages.ui.text import plain, table
 from pages.ui.view import View, Views, show
 
 
@@ -12,6 +12,11 @@ def provenance(run: Tabled) -> None:
         st.caption(
             f"`yonglin record llm` made this recording. {plain(f'To use any model or text, {HOW_TO_RUN}; then choose Live.')}"
         )
+
+
+def sentences(run: Tabled) -> None:
+    provenance(run)
+    st.markdown(table(["", "Sentence"], enumerate(run.columns("sentences")["sentence"], 1)))
 
 
 VIEWS: Views = [
@@ -28,17 +33,17 @@ VIEWS: Views = [
         LLM_REASONING,
         llm.reasoning,
         declaration=llm.ReasoningControls,
-        tab="Your own reasoning",
+        tab="Sentence by sentence",
         lead=lambda params: plain(params.question[:150]),
         main=["source", "question", "choices", "reasoning"],
-        details=provenance,
+        details=sentences,
     ),
     View(
         LLM_LAYERS,
         llm.through_layers,
         declaration=llm.LensControls,
         tab="Layer by layer",
-        lead="The same story with three colours. Each layer's state at the last token is read through the model's output head.",
+        lead="The story of the light, now with three colours. Each layer's state at the last token is read through the model's output head.",
         main=["source", "model", "hops"],
         details=provenance,
     ),

@@ -1,15 +1,16 @@
 from core.theory.optimizers import OPTIMIZERS_RACE
 from core.theory.rates import RATES_SWEEP
 from pages.ui import chapter
-from pages.ui.figures.optimizers import race, rates
+from pages.ui.figures.optimizers import RaceControls, race, rates
 from pages.ui.view import View, Views, show
 
 VIEWS: Views = [
     View(
         OPTIMIZERS_RACE,
         race,
+        declaration=RaceControls,
         tab="The race",
-        lead="Three optimisers train the chapter's model. Then a control follows: plain SGD at the rate that ADS used on average.",
+        lead="ADS, the book's optimiser, slows down while the model is unsure. After the race comes a control: plain SGD at ADS's average rate.",
         main=["task", "rate", "seeds", "steps"],
         chapter=chapter.optimizers,
     ),

@@ -13,7 +13,9 @@ EXAMPLE_HOPS = 32
 
 
 def details(run: WindowRun) -> None:
-    st.caption(f"{run.task.caveat} The band holds the middle 80% of chains.")
+    st.caption(
+        f"{run.task.caveat} The band holds the middle 80% of chains. Exact Bayes is the best possible answer; on parity it is the truth."
+    )
     words, truth = run.task.words(run.example.tokens[0]), run.example.labels[0]
     shown = ", ".join(words[: EXAMPLE_HOPS + 1]) + (", …" if len(words) > EXAMPLE_HOPS + 1 else ".")
     st.markdown(f"**One test chain:** {plain(shown)} At its end the right answer is **{ANSWERS[truth[-1]]}**.")
@@ -34,8 +36,11 @@ VIEWS: Views = [
         beliefs,
         declaration=WindowControls,
         tab="Three models",
-        lead=lambda params: f"These models train now, on the same data. {plain(TASKS[params.task].question)}",
+        lead=lambda params: (
+            f"A recurrent GRU, a small GPT-like decoder and a feed-forward net train now. {plain(TASKS[params.task].question)}"
+        ),
         main=["task", "prior", "hops", "steps", "clock"],
+        verdict=lambda run, params: f"Once trained, t{run.verdict[1:]}",
         details=details,
         chapter=chapter.window,
     ),

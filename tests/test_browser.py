@@ -115,7 +115,7 @@ def test_training_is_live_and_can_be_cancelled_and_carried_on(visit, server):
     page.wait_for_selector(SETTLED)
     assert int(player.get_attribute("data-frame")) < 20
     button(page, "Replay").click()
-    expect(verdict(page)).to_contain_text("The GRU holds the truth", timeout=90_000)
+    expect(verdict(page)).to_contain_text("the GRU holds the truth", timeout=90_000)
 
 
 def test_a_tooltip_names_the_curve_under_the_pointer(visit, server):

@@ -143,10 +143,12 @@ def test_the_whole_lecture_by_keyboard(visit, server):
         if number < len(scenes):
             with redrawn(page):
                 page.keyboard.press("PageDown")
-    page.keyboard.press("PageUp")
-    expect(page).to_have_url(f"{server.url}/lecture?scene={len(scenes) - 1}")
-    page.reload()
+    page.go_back()
     expect(page.get_by_role("heading", level=1)).to_have_text(scenes[-2].headline)
+    page.keyboard.press("PageUp")
+    expect(page).to_have_url(f"{server.url}/lecture?scene={len(scenes) - 2}")
+    page.reload()
+    expect(page.get_by_role("heading", level=1)).to_have_text(scenes[-3].headline)
 
 
 def test_a_lecturer_adds_a_scene_saves_the_file_and_loads_it_again(visit, server, tmp_path):

@@ -59,6 +59,11 @@ SAME = {
     "upper case": ("a.csv", LONG.to_csv(index=False).upper(), {}),
     "mixed case": ("a.csv", LONG.to_csv(index=False).replace("yes", "Yes", 7), {}),
     "one name retyped": ("a.csv", WIDE.to_csv(index=False).replace("café", "Cafe\u0301.", 1), {}),
+    "extra numbers": ("a.csv", WIDE.assign(temperature=0.6).to_csv(index=False), {}),
+    "chosen columns": ("a.csv", WIDE.assign(mood=0.6).to_csv(index=False), {"answer_columns": "yes, no"}),
+    "wide logprobs": ("a.csv", WIDE.assign(logprob_yes=np.log(WIDE["yes"]), logprob_no=np.log(WIDE["no"])).to_csv(), {}),
+    "a trace a line": ("a.jsonl", "\n".join(json.dumps({"id": n, "p_yes": CUBE[n, :, 1].tolist()}) for n in (0, 1)), {}),
+    "nested": ("a.json", json.dumps([{"id": r.trace, "step": r.step, "probs": {"yes": r.yes, "no": r.no}} for r in WIDE.itertuples()]), {}),
     "titles and gaps": ("a.csv", "Run 4, 2 traces,,\n\n" + LONG.to_csv(index=False).replace("\n", "\n,,,\n\n", 3), {}),
     "spaces": ("a.csv", LONG.to_csv(index=False).replace(",", " , "), {}),
     "percent signs": ("a.csv", values(LONG["probability"].map("{:.2%}".format)).to_csv(index=False), {}),
@@ -234,3 +239,12 @@ def test_the_python_interface_agrees_with_the_file():
     assert core.analyse(CUBE[..., 1], prior=0.3).plateau == run(LONG.to_csv()).summary["plateau"]
     with pytest.raises(ValueError, match="must be probabilities"):
         core.analyse([0.5, 1.5])
+    with pytest.raises(ValueError, match="two axes mean"):
+        core.analyse(CUBE[0])
+    with pytest.raises(ValueError, match="indices from 0 to 1"):
+        core.analyse(RISE_AND_FALL, truth=5)
+    assert core.analyse([*RISE_AND_FALL, np.nan], 0.3).t_eff == core.analyse(RISE_AND_FALL, 0.3).t_eff == 18
+
+
+def test_short_traces_do_not_reach_the_prior_just_by_ending():
+    assert core.analyse([[0.9] * 8 + [np.nan] * 22] * 3 + [[0.3] * 30], prior=0.3).t_eff is None

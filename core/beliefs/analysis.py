@@ -87,6 +87,8 @@ def analyse(trajectory: Trajectory, answer: int = YES) -> Analysis:
 
     is_whole = prior is not None and not np.isnan(prior).any()  # with one share known, the other answers count as one
     kl_prior = kl(mean, np.asarray(prior)) if is_whole else kl(yes_no(mean[:, answer]), yes_no(share))
+    # Otherwise short chains that end far from the prior would seem to arrive, just by ending.
+    all_arrive = kl(yes_no(_mean(ends, in_truth)[-1]), yes_no(reference)) < QUIET_KL and prior is not None
     return Analysis(
         belief=mean[:, answer],
         band=_percentiles(followed, counted, np.array([0.1, 0.9])),
@@ -95,7 +97,7 @@ def analyse(trajectory: Trajectory, answer: int = YES) -> Analysis:
         kl_prior=np.where(np.isnan(share), np.nan, kl_prior),
         window=window if truth is not None else range(0),
         t_conv=algorithm1(mean),
-        t_eff=None if prior is None else stays_below(kl_prior, QUIET_KL),
+        t_eff=stays_below(kl_prior, QUIET_KL) if all_arrive else None,
         plateau=plateau,
         plateau_interval=(max(plateau - margin, 0), min(plateau + margin, 1)),
         regime=_regime(ends, in_truth, ~in_truth, reference, late, knows_truth=truth is not None),

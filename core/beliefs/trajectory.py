@@ -30,11 +30,17 @@ class Trajectory:
         return ~np.isnan(self.beliefs[..., 0])
 
     @classmethod
-    def of(cls, beliefs: ArrayLike, prior: ArrayLike | None, truth: ArrayLike | None) -> "Trajectory":
+    def of(cls, beliefs: ArrayLike, prior: ArrayLike | None, truth: ArrayLike | None, answer: int) -> "Trajectory":
         """From the looser shapes of `core.analyse`, with the values checked too."""
         values = np.asarray(beliefs, float)
+        if values.ndim == 2 and len(values) > 2 and np.allclose(values.sum(1), 1, atol=1e-3):
+            raise ValueError("two axes mean P(yes) by [chain, step]; for beliefs by [step, answer], pass beliefs[None]")
         values = yes_no(np.atleast_2d(values)) if values.ndim < 3 else values
-        shares = None if prior is None else np.asarray(prior, float) if np.ndim(prior) else yes_no(prior)
+        shares = None if prior is None else np.asarray(prior, float)
+        if shares is not None and not shares.ndim:  # the share of the followed answer alone
+            shares = np.where(
+                np.arange(values.shape[-1]) == answer, shares, 1 - shares if values.shape[-1] == 2 else np.nan
+            )
         for name, given in (("beliefs", values), ("the prior", shares)):
             if given is not None and ((given < 0).any() or (np.abs(given.sum(-1) - 1) > 0.02).any()):
                 raise ValueError(f"{name} must be probabilities, which sum to 1 over the answers")
@@ -44,4 +50,9 @@ class Trajectory:
         trajectory = cls(values, shares, right)
         if not trajectory.present.any(1).all():
             raise ValueError("every chain needs at least one step that is not NaN")
-        return trajectory
+        if not np.isin(
+            answer if right is None else np.append(right[trajectory.present], answer), range(values.shape[-1])
+        ).all():
+            raise ValueError(f"truth and answer must be indices from 0 to {values.shape[-1] - 1}")
+        end = np.flatnonzero(trajectory.present.any(0))[-1] + 1  # without padding that every chain has
+        return cls(values[:, :end], shares, None if right is None else right[:, :end])

@@ -83,7 +83,9 @@ def _tidied(found: Entries, step: Integers) -> Entries:
     again = repeats.argmax()
     raise FileError(
         f"row {found.rows[again]}: step {found.step[again]:g} of trace {trace_names[trace[again]][:40]!r} was already given in "
-        f"row {found.rows[(identity == identity[again]).argmax()]}. If the rows are different traces or answers, name that column"
+        f"row {found.rows[(identity == identity[again]).argmax()]}. Spaces around a name are ignored. If the rows are different traces or answers, name that column. {' '.join(found.notes)}".rstrip(
+            ". "
+        )
     )
 
 
@@ -112,10 +114,13 @@ def assemble(found: Entries, follow: str, most_cells: int) -> Traces:
     totals, present = _sums(point, value, size), np.bincount(point, minlength=size)
     if (excess := totals[point] > 1 + ROUNDING).any():
         refuse(
-            pd.Series(excess, found.rows), f"the probabilities at this step sum to {totals[point][excess.argmax()]:.3g}"
+            pd.Series(excess, found.rows),
+            f"the probabilities at this step sum to {totals[point][excess.argmax()]:.3g} over {listed(names)}",
         )
 
     lengths = np.count_nonzero(present.reshape(shape), axis=1)
+    if lengths.min() < len(steps):
+        notes.append("The traces do not all have the same steps. The mean at a step is over those that have it.")
     if lengths.min() == 1 and np.median(lengths) > 2:
         notes.append(f"Trace {found.trace_names[lengths.argmin()][:40]!r} has only one step. Is its name mistyped?")
 

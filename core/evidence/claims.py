@@ -31,7 +31,7 @@ class ClaimsRun(Result):
     @property
     def verdict(self) -> str:
         held, conditional, failed = (len(self.having(verdict)) for verdict in (HOLDS, "holds if", DOES_NOT_HOLD))
-        return f"Of {len(self.findings)} claims tested, {held} hold, {conditional} hold under a condition, and {failed} do not hold."
+        return f"Of {len(self.findings)} claims tested{' so far' * (len(self.findings) < len(CLAIMS))}, {held} hold, {conditional} hold under a condition, and {failed} do not hold."
 
     def blocks(self) -> dict[str, list[Columns]]:
         rows: list[Columns] = [

@@ -34,11 +34,38 @@ KINDS = {
 }
 ROLES = {
     "step": ("step", "hop", "chunkidx", "idx", "steps", "stepindex", "stepidx", "t", "position"),
-    "trace": ("trace", "traceid", "chain", "chainid", "run", "runid", "model", "id"),
-    "answer": ("answer", "ans", "choice", "outcome"),
-    "truth": ("truth", "groundtruth", "correctanswer", "trueanswer", "gold"),
+    "trace": (
+        "trace",
+        "traceid",
+        "chain",
+        "chainid",
+        "run",
+        "runid",
+        "questionid",
+        "problemid",
+        "sampleid",
+        "model",
+        "id",
+    ),
+    "answer": ("answer", "ans", "choice", "outcome", "option", "token"),
+    "truth": ("truth", "groundtruth", "correctanswer", "trueanswer", "gold", "label"),
     "value": ("pyes", "probyes", *(name for names in KINDS.values() for name in names)),
 }
+# Numbers about a run, which a wide table can hold beside its answers.
+NOT_ANSWERS = (
+    "temperature",
+    "temp",
+    "seed",
+    "entropy",
+    "loss",
+    "layer",
+    "epoch",
+    "time",
+    "tokens",
+    "ntokens",
+    "length",
+    "index",
+)
 Integers = NDArray[np.intp]
 
 
@@ -76,7 +103,7 @@ def listed(names: list[str]) -> str:
 
 def refuse(bad: "pd.Series[Any]", problem: str, cells: "pd.Series[str] | None" = None) -> None:
     """Raise for the first bad row, if there is one."""
-    if count := int(bad.sum()):
+    if count := bad.index[bad.to_numpy()].nunique():
         first = int(bad.to_numpy().argmax())
         shown = "" if cells is None else f" ({cells.iloc[first][:40]!r})"
         raise FileError(
@@ -133,21 +160,39 @@ def _coded(cells: "pd.Series[str]") -> tuple[Integers, list[str]]:
     return order.argsort()[codes], list(names.take(order))
 
 
-def _answer_columns(grid: Grid, taken: Mapping[str, int]) -> tuple[list[int], list[str]]:
-    """In a wide table, the columns that hold any number, and the names of those that hold none."""
+def _split_name(name: str) -> tuple[str | None, str]:
+    """A column called p_A, P(A) or logprob A holds that kind of value for the answer A."""
+    name = re.sub(r"\s*(\(%\)|%)$", "", name)
+    if match := re.fullmatch(r"(?i)(log[_ ]?p[a-z]*|[a-z]+)(?:[_ ]+(.+)|\((.+)\))", name):
+        for kind, names in KINDS.items():
+            if simplified(match[1]) in names:
+                return kind, match[2] or match[3]
+    return None, name
+
+
+def _answer_columns(grid: Grid, taken: Mapping[str, int], wanted: str) -> list[int]:
+    """A wide table's answers: the columns named by the user; or those called p_…; or the rest that hold numbers."""
+    if wanted:
+        return [locate(grid.header, {"value": name.strip()})["value"] for name in wanted.split(",") if name.strip()]
     free = [
         i for i, name in enumerate(grid.header) if name and i not in taken.values() and not name.startswith("Unnamed: ")
     ]
     numeric = [i for i in free if grid.cells[i].str.match(r"[-+−]?[.,]?\d[\d.,\s]*([eE][-+]?\d+)?.?%?$").any()]
-    return numeric, [grid.header[i] for i in free if i not in numeric]
+    kinds = {i: _split_name(grid.header[i])[0] for i in numeric}
+    if first := next((kind for kind in KINDS if kind in kinds.values()), None):
+        return [i for i in numeric if kinds[i] == first]
+    return [i for i in numeric if simplified(grid.header[i]) not in NOT_ANSWERS]
 
 
-def entries(grid: Grid, named: Mapping[str, str], kind: str) -> Entries:
+def entries(grid: Grid, named: Mapping[str, str], kind: str, wide: str = "") -> Entries:
+    """`named` maps roles to columns, and `wide` lists a wide table's answer columns."""
     header, cells = grid.header, grid.cells
     at = locate(header, named)
+    if wide:
+        at = {role: column for role, column in at.items() if role not in ("value", "answer")}
     if "step" not in at:
         raise FileError(
-            f"has no step column that we know. Name it with the step column option; its columns are {listed(header)}"
+            f"has no step column that we know. Name it with --step-column, or under More settings; its columns are {listed(header)}"
         )
     if cells.empty:
         raise FileError("has a header and no rows")
@@ -160,18 +205,19 @@ def entries(grid: Grid, named: Mapping[str, str], kind: str) -> Entries:
             )
 
     notes, is_long = [], "answer" in at and "value" in at
-    if "value" in at:
-        columns, unused = [at["value"]], [name for i, name in enumerate(header) if name and i not in at.values()]
-    else:
-        columns, unused = _answer_columns(grid, at)
+    columns = [at["value"]] if "value" in at else _answer_columns(grid, at, wide)
+    unused = [name for i, name in enumerate(header) if name and i not in (*at.values(), *columns)]
     if not columns or ("answer" in at and not is_long):
         raise FileError(
-            f"has no column of values that we know. Name it with the value column option; its columns are {listed(header)}"
+            f"has no column of values that we know. Name it with --value-column, or under More settings; its columns are {listed(header)}"
         )
     if unused:
         notes.append(f"Columns not used: {listed(unused)}.")
     if kind == "auto":
-        kind = next((known for known, names in KINDS.items() if simplified(header[columns[0]]) in names), "probability")
+        title = header[columns[0]]
+        kind = _split_name(title)[0] or next(
+            (known for known, names in KINDS.items() if simplified(title) in names), "probability"
+        )
 
     parts = []
     for column in columns:
@@ -182,10 +228,7 @@ def entries(grid: Grid, named: Mapping[str, str], kind: str) -> Entries:
         answer, answer_names = _coded(texts(grid, at["answer"]))
     else:
         answer = np.arange(len(columns)).repeat(len(cells))
-        answer_names = [
-            re.sub(r"(?i)^p(?:rob\w*?)?(?:[_ ]+(.+)|\((.+)\))$", r"\1\2", re.sub(r"\s*(\(%\)|%)$", "", header[c]))
-            for c in columns
-        ]
+        answer_names = [_split_name(header[column])[1] for column in columns]
     is_lone = not is_long and len(columns) == 1
     if is_lone and "value" in at:
         answer_names = ["correct" if simplified(header[columns[0]]) == "accuracy" else "yes"]

@@ -53,7 +53,7 @@ def read(
             raise FileError("is not text in an encoding that we know; save it as UTF-8")
         if not (text := str(match)).strip():
             raise FileError("is empty")
-        return _json(text) if suffix in (".json", ".jsonl", ".ndjson") else _delimited(text, is_header)
+        return _json(text, is_header) if suffix in (".json", ".jsonl", ".ndjson") else _delimited(text, is_header)
     except FileError:
         raise
     except Exception as error:  # each parser has its own ways to fail on a damaged file
@@ -145,7 +145,24 @@ def _workbook(archive: zipfile.ZipFile, data: bytes, is_header: IsHeader, sheet:
     return _grid(table[index], body)
 
 
-def _json(text: str) -> Grid | np.ndarray:
+def _unnested(record: dict[str, Any], has_step: bool) -> list[dict[str, Any]]:
+    """An object's entries become columns. In a record with no step of its own, each entry of its lists is a step."""
+    lists = {key: value for key, value in record.items() if isinstance(value, list) and not has_step}
+    steps = [
+        {**record, "step": step, **dict(zip(lists, values, strict=True))}
+        for step, values in enumerate(itertools.zip_longest(*lists.values()))
+    ]
+    return [
+        {
+            f"{key}_{inner}" if inner else key: cell
+            for key, value in row.items()
+            for inner, cell in (value.items() if isinstance(value, dict) else [("", value)])
+        }
+        for row in steps or [record]
+    ]
+
+
+def _json(text: str, is_header: IsHeader) -> Grid | np.ndarray:
     """Records, one to a line or in a list; columns; pandas' "split" form; or nested lists of numbers."""
     decoder, numbers = json.JSONDecoder(parse_float=str, parse_int=str), None  # numbers stay text, as in any other grid
     try:
@@ -179,6 +196,13 @@ def _json(text: str) -> Grid | np.ndarray:
     for number, record in zip(rows, found, strict=True):
         if not isinstance(record, dict):
             raise FileError(f"row {number} is not a JSON object")
+    has_step = is_header(list(found[0]))
+    if any(isinstance(value, dict) or (isinstance(value, list) and not has_step) for value in found[0].values()):
+        groups = [_unnested(record, has_step) for record in found]
+        rows, found = (
+            rows.repeat(np.array([len(group) for group in groups])),
+            list(itertools.chain.from_iterable(groups)),
+        )
     keys = list(dict.fromkeys(itertools.chain.from_iterable(found)))[: MOST_COLUMNS + 1]
     cells = {
         index: pd.Series([record.get(key) for record in found], rows, object).astype(str)

@@ -37,7 +37,7 @@ class TracesParams(Params):
         File(
             "Your file",
             "CSV, TSV, xlsx, JSON, JSON Lines, .npy or .npz. It stays in your own session.",
-            resets=("answer", "sheet", "values", *(f"{role}_column" for role in ROLES)),
+            resets=("answer", "answer_columns", "sheet", "values", *(f"{role}_column" for role in ROLES)),
         ),
     ] = None
     prior: Annotated[
@@ -67,6 +67,9 @@ class TracesParams(Params):
     answer_column: Annotated[str, _column("answer", "the answer's name")] = ""
     value_column: Annotated[str, _column("value", "the probability")] = ""
     truth_column: Annotated[str, _column("truth", "the right answer's name")] = ""
+    answer_columns: Annotated[
+        str, Text("Answer columns", "In a wide table, those that are answers, joined by commas.", 2000)
+    ] = ""
     sheet: Annotated[str, Text("Sheet", "Of a workbook that has traces on several.", 100)] = ""
 
     def unused(self) -> set[str]:
@@ -116,9 +119,13 @@ class TracesParams(Params):
                 if grid.size > limit // 10:
                     raise FileError(f"has {grid.size:,} values; the limit is {limit // 10:,}")
                 return assembly.assemble(columns.array_entries(grid, self.values), self.answer, limit // 20)
-            return assembly.assemble(columns.entries(grid, self.named, self.values), self.answer, limit // 20)
+            return assembly.assemble(
+                columns.entries(grid, self.named, self.values, self.answer_columns), self.answer, limit // 20
+            )
 
-        return file.remember("traces", (*self.named.values(), self.sheet, self.values, self.answer), build)
+        return file.remember(
+            "traces", (*self.named.values(), self.sheet, self.values, self.answer, self.answer_columns), build
+        )
 
 
 @dataclass(frozen=True)
@@ -219,9 +226,18 @@ def example() -> Upload:
 def compute(params: TracesParams) -> TracesRun:
     traces = params.traces(params.file) if params.file else TracesParams().traces(example())
     trajectory = Trajectory(traces.beliefs, _prior(params.prior, traces), traces.truth)
-    if traces.truth is not None and not (traces.truth == traces.followed).any():
+    if traces.truth is not None and not (is_true := (traces.truth == traces.followed)[trajectory.present]).all():
+        covers = (
+            f"the {is_true.mean():.0%} of all points at which it is"
+            if is_true.any()
+            else "all traces, though it never is"
+        )
         traces = replace(
-            traces, notes=[*traces.notes, "The followed answer is never the truth, so the curve covers all traces."]
+            traces,
+            notes=[
+                *traces.notes,
+                f"The followed answer is not always the truth. The curve and the plateau cover {covers}.",
+            ],
         )
     return TracesRun(traces, trajectory, analyse(trajectory, traces.followed), params.file is None)
 

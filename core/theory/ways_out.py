@@ -98,13 +98,13 @@ class WaysOutRun(Result):
 
     @property
     def verdict(self) -> str:
-        def flips(way: str) -> str:
+        def flips(way: str, dial: str) -> str:
             found = self.ways[way]
             if found.flip is None:
                 return "never makes the answer right"
             right = self.params.is_right(found.ends[0])
             words = (
-                f"makes the answer right from {found.flip:.3g}"
+                f"makes the answer right from a {dial} of {found.flip:.3g}"
                 if found.flip
                 else "is not needed, as the prior is right"
             )
@@ -114,7 +114,7 @@ class WaysOutRun(Result):
 
         step = "still contracts to the anchor" if self.params.eta < 2 else "no longer contracts"
         return (
-            f"New data {flips('data')} for this one question. Evidence {flips('evidence')}. "
+            f"New data {flips('data', 'share')}, for this one question. Evidence {flips('evidence', 'weight')}. "
             f"A step of {self.params.eta:g} {step}, and it takes the same path whichever answer is true."
         )
 

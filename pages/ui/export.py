@@ -1,5 +1,6 @@
 """Every way to take a run out of the app. Files are made only when their button is pressed."""
 
+import re
 from functools import partial
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
@@ -11,6 +12,7 @@ from core.experiment import Params, Result
 from core.options import as_text
 
 from . import standalone, stills, talks
+from .plot import Figure
 
 if TYPE_CHECKING:
     from .view import View
@@ -18,6 +20,14 @@ if TYPE_CHECKING:
 
 def _download(label: str, make: Any, name: str) -> None:
     st.download_button(label, make, name, on_click="ignore", icon=":material/download:", size="medium")
+
+
+def _unclickable(figure: Figure) -> Figure:
+    """Outside the app a click does nothing, so no title should ask for one."""
+    for panel in figure.panels:
+        if panel.pick and isinstance(panel.title, str):
+            panel.title, panel.pick = re.sub(r" \(click .*\)|^Click [^.]*\.? ?", "", panel.title), None
+    return figure
 
 
 def tables(name: str, result: Result) -> None:
@@ -34,7 +44,11 @@ def repeat(name: str, params: Params) -> None:
 
 def panel(view: "View[Any, Any]", result: Result) -> None:
     name, params, (page, place) = view.experiment.name, view.settings.params, st.session_state["place"]
-    figure, question, verdict = view.figure(result, params), view.experiment.question, view.verdict(result, params)
+    figure, question, verdict = (
+        _unclickable(view.figure(result, params)),
+        view.experiment.question,
+        view.verdict(result, params),
+    )
     st.markdown("**The figure's last frame, its animation as one offline file, and the tables**")
     with st.container(horizontal=True, gap="xsmall"):
         for kind in stills.KINDS:

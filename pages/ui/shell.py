@@ -70,7 +70,9 @@ def _navigation() -> StreamlitPage:
     for name, entry in PAGES.items():
         sections.setdefault(entry.section, []).append(page(name))
     current = st.navigation(sections, position="top")
-    if current.url_path == "lecture" and "scene" in st.query_params:
+    # Just after a click, the session is ahead of the URL.
+    is_staged = st.session_state.get("stage") if st.session_state.get("touched") else "scene" in st.query_params
+    if current.url_path == "lecture" and is_staged:
         return st.navigation(sections, position="hidden")
     return current
 

@@ -23,10 +23,6 @@ def go(number: int | None, notes: bool = False) -> None:
     """Open a scene, or with None leave the stage."""
     state.touch()
     st.session_state["stage"] = {"scene": number, "notes": notes, "settings": {}, "is_new": True} if number else None
-    if number:
-        st.query_params["scene"] = str(number)  # the shell reads this to hide the navigation
-    else:
-        st.query_params.pop("scene", None)
 
 
 def show(talk: Talk, address: dict[str, str]) -> None:
@@ -49,7 +45,7 @@ def show(talk: Talk, address: dict[str, str]) -> None:
             redrawable(view, lambda: outcome(view))
         with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
             with st.container(horizontal=True, gap="medium"):
-                main_controls(view)
+                main_controls(view) if view.main else st.space("stretch")
             with st.container(horizontal=True, width="content", gap="xsmall", vertical_alignment="center"):
                 st.button("Back", on_click=go, args=(number - 1, notes), disabled=number == 1, shortcut="PageUp")
                 st.markdown(f"{number} / {len(talk.scenes)}", width="content")

@@ -14,8 +14,6 @@ def page(figure: Figure, question: str, verdict: str) -> str:
         return "".join(f"--st-{name}-color: {color}; " for name, color in palette(theme).items())
 
     data = {**player.payload(figure, verdict), "take": 0, "live": False}
-    for panel in data["panels"]:
-        panel["pick"] = False
     return Template(runtime.asset("standalone.html")).substitute(
         question=html.escape(question),
         verdict=html.escape(verdict),

@@ -78,7 +78,9 @@ def _text(x: float, y: float, words: str, weight: int = 400) -> str:
 def _tiles(panel: Pictures, width: float, height: float) -> str:
     tiles = panel.pixels[-1]
     count, shape = len(tiles), min(tiles.shape[2] / tiles.shape[1], 12)
-    side, across = max((min(width / n - 6, (height / -(-count // n) - LINE) * shape), n) for n in range(1, count + 1))
+    sides = {n: min(width / n - 6, (height / -(-count // n) - LINE) * shape) for n in range(1, count + 1)}
+    across = max(sides, key=sides.__getitem__)  # of equals, the fewest columns, which fills the rows evenly
+    side = sides[across]
     drawn = []
     for index, tile in enumerate(tiles):
         file, (row, column) = io.BytesIO(), divmod(index, across)

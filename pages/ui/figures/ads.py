@@ -33,7 +33,7 @@ def race(run: AdsRun, params: AdsControls) -> Figure:
     distance = Plot("Distance to the anchor", clock, kl_axis).level(GUIDE, params.epsilon, "ε", left=True)
     size_axis = Axis.around("Step size η", 0, 1.15 * limit, *(racer.path.step_sizes for racer in racers))
     size = Plot("Step size", clock, size_axis).level(GUIDE, limit, "unstable above")
-    alpha = Plot("Barrier (high means unsure)", clock, Axis.around("Barrier α", 0, 1, *(r.alpha for r in racers)))
+    alpha = Plot("How unsure it is", clock, Axis.around("Barrier α", 0, 1, *(r.alpha for r in racers)))
     belief = Plot("Belief in the true answer", clock, Axis.probability("Probability"))
     belief.level(TRUTH, 1, "Truth A*", below=True).level(
         PRIOR, params.anchor[0], "Anchor A", below=params.anchor[0] > 0.7

@@ -20,7 +20,8 @@ def _question(title: str, params: QuestionParams, path: Array, span: int) -> Plo
     plot.pick = lambda x, y, tile: {"start": belief_at(x, y)}
     kite = np.roll([[1, 0, 0], [1 / 2, 1 / 2, 0], [1 / 3, 1 / 3, 1 / 3], [1 / 2, 0, 1 / 2]], params.truth - 1, axis=1)
     plot.area(RIGHT, *place(kite), opacity=0.2)
-    mark_anchor(plot, params.anchor, "A")
+    mark_anchor(plot, params.anchor, "")
+    plot.text(PRIOR, *place(params.anchor), "A", "left", 12)
     walk(plot, BELIEF, path)
     return plot
 

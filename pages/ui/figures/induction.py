@@ -5,16 +5,17 @@ from core.reasoning.induction import InductionParams, InductionRun
 from ..plot import Axis, Figure, Plot
 from ..theme import BELIEF, INK, nth
 
+SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 CURVES = {
     "task_accuracy": nth(1, "Right on its own task"),
-    "probe_accuracy": nth(0, "Right on the probe"),
+    "probe_accuracy": nth(0, "Right on the probe, where position is no help"),
     "score": nth(14, "Induction score"),
 }
 
 
 def formation(run: InductionRun, params: InductionParams) -> Figure:
     steps, looks = list(run.history), run.history.values()
-    words = [word[:4] for word in params.words]
+    words = [f"{word[:4]}{str(place).translate(SUBSCRIPT)}" for place, word in enumerate(params.words, 1)]
     places, last = np.arange(len(words)), len(words) - 1
     to = Axis("looks at", -0.5, last + 0.5, ticks=dict(enumerate(words)))
     source = Axis("Each token", -0.5, last + 0.5, ticks=dict(enumerate(reversed(words))))  # the first is on top

@@ -59,7 +59,7 @@ def one_break(run: InterveneRun, params: InterveneControls) -> Figure:
 
         (mean, margin), edges = means[model], (run.breaks[:, None] + [-0.5, 0.5]).ravel()
         axis = Axis("Broken hop", -0.6, params.test_hops + 0.6, ticks=hops.ticks)
-        plot = Plot("Effect on the last answer", axis, size, span=span, pick=_pick)
+        plot = Plot(f"{style.label}: effect at the last hop", axis, size, span=span, pick=_pick)
         plot.band(QUIET, edges, -effects.noise.repeat(2), effects.noise.repeat(2)).bars(style, run.breaks, mean)
         whiskers = np.column_stack([mean - margin, mean + margin, mean * np.nan]).ravel()
         bars.append(

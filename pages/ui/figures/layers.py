@@ -40,7 +40,7 @@ def passage(run: LayersRun, params: LayersControls) -> Figure:
     steps = Axis(
         "Half-layer" if is_decoder else "Hop", 0.4, len(clock) - 0.4, ticks=Axis.steps("", len(clock) - 1).ticks
     )
-    sizes = Plot("The size of each Euler step", steps, Axis.around("Distance moved", 0, 0.1, *found.strides), span=4)
+    sizes = Plot("How far each Euler step moves", steps, Axis.around("Distance moved", 0, 0.1, *found.strides), span=4)
     triangles = []
     for look, hops, truth, path, strides, shift in zip(
         chains, (params.hop, HOPS), run.truths, found.paths, found.strides, (-0.2, 0.2), strict=True
@@ -62,7 +62,10 @@ def passage(run: LayersRun, params: LayersControls) -> Figure:
         ticks=Axis.steps("", depth - 1).ticks if is_decoder else {0: "GRU"},
     )
     grid = Plot(
-        "Mean belief in the truth", Axis("Swaps", -0.5, HOPS + 0.5, ticks=Axis.steps("", HOPS).ticks), rows, span=4
+        "Belief in the truth (full colour: 1)",
+        Axis("Swaps", -0.5, HOPS + 0.5, ticks=Axis.steps("", HOPS).ticks),
+        rows,
+        span=4,
     )
     grid.heat(style.named("Belief in the truth"), np.arange(HOPS + 1), np.arange(depth), found.in_truth)
     return Figure([*triangles, sizes, grid], clock, chains, (1, 1), seconds=4)

@@ -55,7 +55,7 @@ def through_layers(run: Tabled, params: LensParams) -> Figure:
     table, chains = run.columns("paths"), {1: Style("Short story", "blue"), params.hops: Style("Long story", "gray")}
     depth = int(table["layer"].max())
     axis = Axis.decades("Distance moved", table["stride"].astype(float))
-    sizes, triangles = Plot("The size of each Euler step", Axis.steps("Layer", depth), axis, span=4), []
+    sizes, triangles = Plot("How far each Euler step moves", Axis.steps("Layer", depth), axis, span=4), []
     for hops, style in chains.items():
         rows = table["hops"] == hops
         triangles.append(triangle(f"{style.label}: {several(hops, 'hop')}", ("red", "green ✓", "blue"), span=4))

@@ -1,5 +1,9 @@
+from dataclasses import replace
+from typing import Annotated
+
 import numpy as np
 
+from core.options import Choice
 from core.theory.optimizers import CHANCE_LOSS, PRINTED, RaceParams, RaceRun, over_seeds
 from core.theory.rates import RATES, RatesParams, RatesRun
 
@@ -9,7 +13,13 @@ from ..theme import GUIDE, OPTIMIZERS, QUIET, remark
 LOSS_TICKS = {0.01: "0.01", 0.1: "0.1", 1: "1", 10: "10"}
 
 
-def race(run: RaceRun, params: RaceParams) -> Figure:
+class RaceControls(RaceParams):
+    panels: Annotated[
+        str, Choice("Panels", "One alone suits a projector.", {"all": "All", "validation": "Validation only"})
+    ] = "all"
+
+
+def race(run: RaceRun, params: RaceControls) -> Figure:
     steps, clock = params.checkpoints(), Axis.steps("Training step", params.steps)
     # The axes are fixed before the race starts, so that they stay still while it runs.
     low = {"random": 1.5, "last": 0.4, "needle": 0.005}[params.task]
@@ -20,7 +30,7 @@ def race(run: RaceRun, params: RaceParams) -> Figure:
             GUIDE, CHANCE_LOSS, "chance", below=params.task == "random"
         ),
         "rate": Plot("Effective rate", clock, Axis("Rate", 0, 7.5 * params.rate)),
-        "alpha": Plot("Barrier (high means unsure)", clock, Axis("Barrier α", 0, 7)),
+        "alpha": Plot("How unsure it is", clock, Axis("Barrier α", 0, 7)),
     }
     for name in run.history:
         for measure, plot in plots.items():
@@ -30,7 +40,10 @@ def race(run: RaceRun, params: RaceParams) -> Figure:
                 plot.band(OPTIMIZERS[name], x, least, most, grow=True)
             plot.line(OPTIMIZERS[name], x, mean, grow=True)
     frames = [f"Step {step}" for step in steps[: len(run.history["sgd"])]]
-    return Figure(list(plots.values()), frames, [*OPTIMIZERS.values(), QUIET.swatch("All seeds")], (1.15, 1), seconds=4)
+    legend = [*OPTIMIZERS.values(), QUIET.swatch("All seeds")]
+    if params.panels == "validation":
+        return Figure([replace(plots["val_loss"], span=12)], frames, legend, seconds=4)
+    return Figure(list(plots.values()), frames, legend, (1.15, 1), seconds=4)
 
 
 def rates(run: RatesRun, params: RatesParams) -> Figure:

@@ -27,7 +27,7 @@ def learning(run: ScratchpadRun, params: ScratchpadParams) -> Figure:
         accuracy = np.array([scores[mode].accuracy for scores in run.history.values()])
         by_length.line(style, hops, accuracy).dots(style, hops, accuracy, size=20)
         by_step.line(style, steps, accuracy[:, -1], grow=True)
-    panels = [plot.level(GUIDE, CHANCE, "a guess", below=True, left=True) for plot in (by_length, by_step)]
+    panels = [by_length.level(GUIDE, CHANCE, "a guess", below=True, left=True), by_step.level(GUIDE, CHANCE)]
     return Figure(panels, [f"Training step {step}" for step in steps], list(MODES.values()), seconds=4)
 
 

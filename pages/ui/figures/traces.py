@@ -20,7 +20,8 @@ def beliefs(run: TracesRun, params: TracesParams) -> Figure:
 
     title = (
         f"Belief in “{run.answer[:30]}”"
-        + " where that is the truth" * bool(has_truth)
+        + " where that is the truth"
+        * bool(has_truth and np.asarray(traces.truth != traces.followed)[run.trajectory.present].any())
         + f", one step in {stride}" * (stride > 1)
     )
     main = Plot(title, axis, Axis.probability("Probability"), span=8, rows=2)
@@ -41,7 +42,7 @@ def beliefs(run: TracesRun, params: TracesParams) -> Figure:
         if level is not None:
             main.level(style, level)
             legend.append(style)
-    main.moment(run.at(found.t_conv), "Algorithm 1", row=1).moment(run.at(found.t_eff), "t_eff", PRIOR, row=2)
+    main.moment(run.at(found.t_conv), "Algorithm 1", row=2).moment(run.at(found.t_eff), "t_eff", PRIOR, row=3)
     main.line(INK.named("Plateau"), [0.8 * axis.high + 0.2 * axis.low, axis.high], found.plateau)
     main.trace(BELIEF.named("Mean"), steps, found.belief[shown])
 

@@ -98,9 +98,11 @@ def beliefs(run: WindowRun, params: WindowControls) -> Figure:
         frames.draw(moves, lambda found: found.kl_step.clip(KL_FLOOR))
         accuracy.line(frames.style, steps, [run.history[step][model].accuracy for step in steps], grow=not by_hop)
 
-    legend = [TRUTH.named("Truth A* (and exact Bayes)"), PRIOR] if params.task == "parity" else [TRUTH, PRIOR, BAYES]
+    legend = [TRUTH, PRIOR] if params.task == "parity" else [TRUTH, PRIOR, BAYES]
     legend += [PRINTED_STYLE] * _is_printed(params) + [MODELS[model] for model in params.models]
-    legend.append(QUIET.swatch("Window"))
+    legend.append(
+        remark("Band: 80% of chains." + " Shaded: the window." * any(r.analysis.window for r in run.latest.values()))
+    )
     clock = count("Hop", params.test_hops) if by_hop else [f"Training step {step}" for step in steps]
     if params.panels == "beliefs":
         return Figure(panels, clock, legend, seconds=4)
@@ -133,7 +135,13 @@ def sweep(run: SweepRun, params: SweepParams) -> Figure:
         newest.line(
             style, np.arange(params.hops + 1), [np.full(params.hops + 1, np.nan), *(each.belief for each in found)]
         )
-    legend = [TRUTH, diagonal, *MODELS.values(), remark("Hollow: never learned")]
+    legend = [
+        TRUTH,
+        diagonal,
+        *(style.named(f"{style.label} {sign}") for style, sign in zip(MODELS.values(), "●■▲", strict=True)),
+    ]
+    if any(each.regime == Regime.NEVER_LEARNED for trial in run.trials for each in trial.found.values()):
+        legend.append(remark("Hollow: never learned"))
     return Figure([plateaus, newest], count("Run", len(run.trials)), legend, seconds=4)
 
 
