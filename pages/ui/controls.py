@@ -122,7 +122,7 @@ def presets(settings: Settings[Any], experiment: Experiment[Any, Any]) -> None:
 
     def is_allowed(name: str) -> bool:
         try:
-            return bool(experiment.params.parse(experiment.settings(name), Profile.of_server()))
+            return bool(settings.declaration.parse(experiment.settings(name), Profile.of_server()))
         except OptionError:
             return False
 

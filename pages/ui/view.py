@@ -98,7 +98,7 @@ def _body(view: View[Any, Any]) -> None:
         with st.container(gap="xsmall"):
             with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
                 controls.presets(view.settings, view.experiment)
-                if "seed" in view.settings.declaration.options():
+                if "seed" in view.settings.declaration.options().keys() - view.settings.params.unused():
                     st.space("stretch")
                     controls.seed_buttons(view.settings)
             return outcome(view)
