@@ -10,7 +10,7 @@ test: lint
 	$(BIN)/pytest -n 2 --dist loadfile --ignore tests/downloads
 
 test-downloads: .venv/installed-dev
-	$(BIN)/python -m pip install -e ".[llm]"
+	$(BIN)/python -m pip install --no-compile -e ".[llm]"
 	$(BIN)/pytest tests/downloads
 
 lint: .venv/installed-dev
@@ -29,5 +29,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: pyproject.toml requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install -e ".[dev]"
+	$(BIN)/python -m pip install --no-compile -e ".[dev]"
 	touch $@ .venv/installed

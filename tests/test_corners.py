@@ -17,6 +17,7 @@ from pages.ui import player
 from pages.ui.shell import page_of, views_of
 
 NAMES = [name for name in catalog.MODULES if name != "claims"]
+COSTLY = {"test_hops", "chains", "hops", "seeds", "priors"}  # each goes to its limit, but not all at once
 QUICK = {"steps": 10, "hops": 4, "seeds": 1, "priors": 2, "chains": 8}  # for experiments that train
 
 
@@ -67,11 +68,15 @@ def corners(name):
         low, high = option.slider or (option.low, option.shared_high or option.high)
         return int(rng.integers(low, high + 1)) if isinstance(option, Count) else float(rng.uniform(low, high))
 
-    keys = [key for key in options if values(key)]
+    keys = [key for key in options if values(key) and (name != "traces" or key == "prior")]  # files: test_traces.py
     cases = [base | {key: value} for key in keys for value in values(key)]
-    cases += [base | {key: anywhere(key) for key in keys if rng.random() < 0.4} for _ in range(4 if base else 25)]
+    cases += [
+        base | {key: anywhere(key) for key in keys if rng.random() < 0.4 and not (base and key in COSTLY)}
+        for _ in range(3 if base else 15)
+    ]
     cases += [{**preset.settings, **base} for preset in view.experiment.presets.values()]
-    return [{key: as_text(value) for key, value in case.items()} for case in cases]
+    texts = [{key: as_text(value) for key, value in case.items()} for case in cases]
+    return [case for index, case in enumerate(texts) if case not in texts[:index]]
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -133,6 +133,7 @@ def test_the_whole_lecture_by_keyboard(visit, server):
         drag(page, first_slider(page), 40)  # the slider now has the focus, and must not take the clicker's keys
     for number, scene in enumerate(scenes, 1):
         expect(page.get_by_role("heading", level=1)).to_have_text(scene.headline)
+        expect(page.locator("[data-stale=true]")).to_have_count(0)
         page.wait_for_selector(SETTLED)
         for part in (
             page.get_by_role("heading", level=1),
@@ -141,8 +142,7 @@ def test_the_whole_lecture_by_keyboard(visit, server):
         ):
             expect(part).to_be_in_viewport(ratio=0.98)
         if number < len(scenes):
-            with redrawn(page):
-                page.keyboard.press("PageDown")
+            page.keyboard.press("PageDown")
     page.go_back()
     expect(page.get_by_role("heading", level=1)).to_have_text(scenes[-2].headline)
     page.keyboard.press("PageUp")

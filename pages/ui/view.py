@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Generic
 
 import streamlit as st
+from streamlit.errors import StreamlitAPIException
 
 from core.experiment import Experiment, OptionError, P, R
 from core.limits import Profile
@@ -146,7 +147,8 @@ def _control(view: View[Any, Any], name: str, marks: Mapping[str, float | None] 
         view.settings.change(**{name: value})
         if _shows_only_a_figure(view) and others == _control_state(view, but=name):
             st.session_state["controls drawn"] = _control_state(view)
-            st.rerun(FIGURE)
+            with contextlib.suppress(StreamlitAPIException):  # no figure is drawn just now, so the whole page runs
+                st.rerun(FIGURE)
 
     controls.control(view.settings, name, changed, marks)
 
