@@ -15,6 +15,7 @@ PARTS = {
     "traces": engine.traces,
     "language-model": engine.language_model,
     "views": views.every_view,
+    "long-runs": views.long_runs,
     "load": load.crowd,
 }
 

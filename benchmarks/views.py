@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -42,14 +43,14 @@ def _in_browser(page: Page, url: str, trains: bool) -> str:
     started = time.perf_counter()
     open_player(page, url)
     opened = f"opens in {time.perf_counter() - started:.1f} s"
-    if trains and (reseed := page.get_by_role("button", name="New seed")).count() and "steps=" not in url:
+    if trains and (reseed := page.get_by_role("button", name="New seed")).count():
         page.evaluate(AWAIT_REPAINT, PLAYER)
         with redrawn(page):
             reseed.click()
             started = time.perf_counter()
             first = page.evaluate("window.repainted") / 1000
         return f"first frame {first:.2f} s, done {time.perf_counter() - started:.1f} s"
-    return f"slider {slider_latency(page, PLAYER, 5):.0f} ms" if first_slider(page).count() and not trains else opened
+    return f"slider {slider_latency(page, PLAYER, 3):.0f} ms" if first_slider(page).count() and not trains else opened
 
 
 def every_view() -> Iterator[Row]:
@@ -57,7 +58,7 @@ def every_view() -> Iterator[Row]:
     with chromium() as browser, serve(env={**os.environ, PROFILE_VARIABLE: Profile.LOCAL}) as server:
         for name, view in ((each, view) for each in PAGES for view in views_of(each)):
             experiment, larger = view.experiment, _larger(view)
-            for size in [{}, larger] if larger else [{}]:
+            for size in [{}, larger] if larger and not experiment.is_slow else [{}]:
                 address = f"{server.url}/{name.removeprefix('home')}?{urlencode({'view': experiment.name, **size})}"
                 page = new_page(browser, reduced_motion="reduce")
                 seen = _in_browser(page, address, experiment.is_slow)
@@ -65,3 +66,16 @@ def every_view() -> Iterator[Row]:
                 words = [word for key, value in size.items() for word in (flag(key), value)]
                 typed = command("run", experiment.name, "--json", *words, *["--source", "recorded"] * (name == "llm"))
                 yield " ".join([experiment.name, *words]), f"{seen}; command {typed:.1f} s", ""
+
+
+def long_runs() -> Iterator[Row]:
+    """Slow experiments at the larger size, two at a time. Each uses one core, and a page adds only its polling."""
+    views = {
+        view.experiment.compute: view for name in PAGES for view in views_of(name)[::-1] if view.experiment.is_slow
+    }
+    lines = [
+        [view.experiment.name, flag(key), value] for view in views.values() for key, value in _larger(view).items()
+    ]
+    with ThreadPoolExecutor(2) as pool:
+        for words, seconds in zip(lines, pool.map(lambda words: command("run", *words, "--json"), lines), strict=True):
+            yield " ".join(words), f"command {seconds:.0f} s", ""
