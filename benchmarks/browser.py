@@ -85,7 +85,7 @@ def slider_latency(page: Page, read: str, repeats: int = 9) -> float:
     for move in range(repeats):
         page.wait_for_timeout(400)
         page.evaluate(AWAIT_REPAINT, read)
-        drag(page, first_slider(page), (-1) ** (move + 1) * (14 + move % 3 * 5))
+        drag(page, first_slider(page), (-1) ** (move + 1) * (64 + move % 3 * 3))
         times.append(page.evaluate("window.repainted"))
     return median(times)
 

@@ -16,6 +16,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
+from pages.ui.training import POLL_SECONDS
+
 from .browser import Row
 from .harness import serve
 
@@ -84,7 +86,7 @@ class Visit:
     async def watch_training(self, patience: float) -> None:
         deadline = time.monotonic() + patience
         while self.polled and time.monotonic() < deadline:
-            await asyncio.sleep(0.3)
+            await asyncio.sleep(POLL_SECONDS)
             self.state.fragment_id, self.state.is_auto_rerun = self.polled, True
             await self.run()
         self.log.left, self.log.finished = self.log.left + bool(self.polled), self.log.finished + (not self.polled)

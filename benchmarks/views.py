@@ -43,6 +43,7 @@ def _in_browser(page: Page, url: str, trains: bool) -> str:
     started = time.perf_counter()
     open_player(page, url)
     opened = f"opens in {time.perf_counter() - started:.1f} s"
+    page.wait_for_timeout(700)  # the widgets load after the figure
     if trains and (reseed := page.get_by_role("button", name="New seed")).count():
         page.evaluate(AWAIT_REPAINT, PLAYER)
         with redrawn(page):

@@ -25,7 +25,7 @@ class SweepParams(Params):
     ] = "parity"
     priors: Annotated[int, Count("Priors", "How many to try, evenly spaced from 0.2 to 0.8.", 2, 13, step=1)] = 4
     seeds: Annotated[int, Count("Seeds", "Runs at each prior.", 1, 20, step=1, slider=(1, 8))] = 2
-    hops: Annotated[int, Count("Hops", "The length of a chain.", 4, 128, step=1, slider=(4, 64), shared_high=64)] = 14
+    hops: Annotated[int, Count("Hops", "The length of a chain.", 4, 128, step=1, slider=(4, 64), shared_high=64)] = 12
     steps: Annotated[int, Count("Training steps", "For each model.", 10, 10_000, step=10, slider=(10, 1000))] = 100
     seed: Seed = 0
 

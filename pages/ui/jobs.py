@@ -26,10 +26,19 @@ class Job:
         self.stream = stream
         self.progress: Progress[Any] | None = None
         self.has_progress = threading.Event()
-        self.is_over = False
+        self.ended = threading.Event()
         self.error: str | None = None
         self.seconds = 0.0  # spent working
         self.watchers: dict[str, float] = {}  # viewer -> when they last looked
+
+    @property
+    def is_over(self) -> bool:
+        return self.ended.is_set()
+
+    @property
+    def seconds_left(self) -> float:
+        done = self.progress.done if self.progress else 0
+        return self.seconds * (1 - done) / done if done else float("inf")
 
 
 class Scheduler:
@@ -102,10 +111,11 @@ class Scheduler:
                 if job.progress.done == 1 and job.progress.result is not None:
                     next(job.stream)  # it has finished, and can let go of its models
             except StopIteration:
-                job.is_over = True
+                job.ended.set()
             except Exception as error:  # the visitor is told, and the server carries on
                 logging.getLogger(__name__).exception("A run failed")
-                job.error, job.is_over = str(error) or type(error).__name__, True
+                job.error = str(error) or type(error).__name__
+                job.ended.set()
             job.seconds += time.monotonic() - started
             job.has_progress.set()
 

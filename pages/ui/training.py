@@ -17,7 +17,7 @@ from .shell import freeze
 from .state import Settings
 from .text import plain
 
-POLL_SECONDS = 0.3
+POLL_SECONDS = 0.45  # each poll takes time from the training, and the player glides between them
 FIRST_FRAME_SECONDS = 0.25  # a short wait for the first frame saves a whole poll
 
 
@@ -89,7 +89,7 @@ def follow(
         if st.session_state["cancelled"]:
             st.rerun()
         job = watch(experiment, params)
-        if job and job.is_over:
+        if job and job.ended.wait(POLL_SECONDS if job.seconds_left < POLL_SECONDS else 0):
             st.rerun()  # a full run, which ends the polling
         draw(job.progress.result if job and job.progress else None, True, lambda: status(job))
 
@@ -105,7 +105,7 @@ def _words(job: Job | None) -> str:
     if job.progress is None:
         return "Starting…"
     done = job.progress.done
-    left = job.seconds * (1 - done) / done if job.seconds > 2 and done > 0.002 else 0
+    left = job.seconds_left if job.seconds > 2 and done > 0.002 else 0
     estimate = f", about {left / 60:.0f} min left" if left > 90 else f", about {left:.0f} s left" if left > 4 else ""
     return f"Training: {done:.0%}{estimate}"
 

@@ -95,7 +95,9 @@ function createPlayer(root) {
     scrubber.max = last();
     for (const [index, panel] of next.panels.entries()) await loadPanel(panel, index, theme);
 
-    time = wasAtEnd ? last() : Math.min(time, last());
+    const glides = next.live && before?.live && playing && !calm.matches;
+    time = !glides && (wasAtEnd || (before?.live && playing)) ? last() : Math.min(time, last());
+    lastTick = null;
     if (next.live && (!before?.live || next.clock.length < before.clock.length)) play(true);
     else if (next.take !== before?.take) calm.matches ? seek(last()) : ((time = 0), play(true));
     version = globalThis.figuresLoaded = (globalThis.figuresLoaded ?? 0) + 1;
@@ -114,8 +116,9 @@ function createPlayer(root) {
       }
       if (playing) { // by the wall clock: a slow machine drops frames, and a hidden tab does not jump to the end
         const seconds = Math.max(0, Math.min(now - (lastTick ?? now), 250)) / 1000;
-        const rate = Math.max(last() / figure.seconds, 1.5) * find("select").value;
-        [time, lastTick] = [figure.live ? last() : Math.min(last(), time + seconds * rate), now];
+        const rate = figure.live ? 3 * (last() + 1 - time) // catch up with the newest frame
+          : Math.max(last() / figure.seconds, 1.5) * find("select").value;
+        [time, lastTick] = [Math.min(last(), time + seconds * rate), now];
         if (time >= last() && !figure.live) play(false);
       }
       const frame = Math.floor(time);
@@ -136,7 +139,7 @@ function createPlayer(root) {
       console.error(error);
     }
     busy = false;
-    if (!disposed && (dirty || (playing && !figure.live))) request = requestAnimationFrame(tick);
+    if (!disposed && (dirty || (playing && time < last()))) request = requestAnimationFrame(tick);
   }
 
   const keys = { " ": toggle, ArrowLeft: () => seek(Math.floor(time) - 1), ArrowRight: () => seek(Math.floor(time) + 1),
