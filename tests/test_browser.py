@@ -128,8 +128,11 @@ def test_a_tooltip_names_the_curve_under_the_pointer(visit, server):
 def test_a_tab_is_in_the_link_and_widgets_show_their_values_after_training(visit, server):
     page = visit(f"{server.url}/intervene")
     expect(page.get_by_role("spinbutton", name="Hop to break")).to_have_value("3")
+    with redrawn(page):
+        page.locator(".pick .body").first.click()
+    expect(page).to_have_url(f"{server.url}/intervene?broken=16")
     page.get_by_role("tab", name="The map").click()
-    expect(page).to_have_url(f"{server.url}/intervene?view=effects")
+    expect(page).to_have_url(f"{server.url}/intervene?view=effects&broken=16")
     expect(verdict(page)).to_contain_text("feels breaks")
 
 

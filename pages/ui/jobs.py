@@ -4,6 +4,7 @@ A job works only while someone watches it. A worker never calls Streamlit: it ad
 stream, and keeps the newest progress for the pages to collect.
 """
 
+import contextlib
 import logging
 import threading
 import time
@@ -11,10 +12,11 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
 from core.experiment import Progress
+from core.limits import Profile
 
 WORKERS = 2
 MOST_ACTIVE = 24  # running or waiting; a further request is turned away
-MOST_FINISHED = 48
+MOST_FINISHED = 32
 MOST_PAUSED = 3  # each holds its models and their optimisers
 ABANDONED_AFTER = 3.0  # seconds without a look: the tab was closed, or the visitor moved on
 
@@ -47,6 +49,7 @@ class Scheduler:
     def __init__(self, abandoned_after: float = ABANDONED_AFTER) -> None:
         self.abandoned_after = abandoned_after
         self._lock = threading.Lock()
+        self._turn = threading.Lock()  # on a shared server workers take turns, which leaves a core for the pages
         self._jobs: dict[Hashable, Job] = {}  # the most recently watched is last
         self._waiting: list[Job] = []
         self._running: list[Job] = []
@@ -107,7 +110,9 @@ class Scheduler:
                     return
             started = time.monotonic()
             try:
-                job.progress = next(job.stream)
+                with self._turn if Profile.of_server() is Profile.SHARED else contextlib.nullcontext():
+                    job.progress = next(job.stream)
+                time.sleep(0.001)  # lets the other worker take its turn
                 if job.progress.done == 1 and job.progress.result is not None:
                     next(job.stream)  # it has finished, and can let go of its models
             except StopIteration:

@@ -1,6 +1,8 @@
 """Navigation, and what every page loads first."""
 
+import ctypes
 import gc
+import platform
 from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
@@ -82,6 +84,7 @@ def run() -> None:
     st.html(f"<style>{runtime.asset('page.css')}</style>")
     runtime.load_vega()
     use_one_thread()
+    _share_one_heap()
     current.run()
     freeze("first page")
 
@@ -101,3 +104,10 @@ def freeze(stage: str) -> None:
     """Hide the imports so far from the garbage collection that follows every run, which otherwise takes 200 ms."""
     gc.collect()
     gc.freeze()
+
+
+@cache
+def _share_one_heap() -> None:
+    """By default glibc keeps a heap for each of many threads, and each stays as large as it has ever been."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(-8, 1)  # M_ARENA_MAX

@@ -59,7 +59,8 @@ def follow(
     cancelled: tuple[Any, int, Progress[Any] | None] | None = st.session_state.get("cancelled")
     if cancelled and cancelled[:2] == (key, settings.take):
         SCHEDULER.leave(viewer())
-        st.fragment(draw)(cancelled[2] and cancelled[2].result, False, lambda: _stopped(cancelled[2], settings))
+        with st.container():  # as a fragment has, so that the player stays mounted when polling ends
+            draw(cancelled[2] and cancelled[2].result, False, lambda: _stopped(cancelled[2], settings))
         return None
     st.session_state["cancelled"] = None
     SCHEDULER.leave(viewer(), keep=key)
@@ -81,7 +82,8 @@ def follow(
         if first.error:
             SCHEDULER.forget(key)  # so that the next run tries again
         failure = (lambda: _failed(first.error or "")) if first.error else None
-        st.fragment(draw)(result, False, failure)
+        with st.container():
+            draw(result, False, failure)
         return None if first.error else result
 
     @st.fragment(run_every=POLL_SECONDS)
@@ -113,12 +115,9 @@ def _words(job: Job | None) -> str:
 def _stopped(progress: Progress[Any] | None, settings: Settings[Any]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"Cancelled at {progress.done if progress else 0:.0%}.", width="content")
-        if st.button("Carry on", size="medium"):
-            settings.restart()
-            st.rerun()
+        st.button("Carry on", on_click=settings.restart, size="medium")
 
 
 def _failed(reason: str) -> None:
     st.error(plain(f"The run failed: {reason}"))
-    if st.button("Try again"):
-        st.rerun()
+    st.button("Try again")
