@@ -8,7 +8,7 @@ from statistics import median
 import psutil
 from playwright.sync_api import Page
 
-from pages.ui.talks import built_in
+from pages.ui.lectures.talks import built_in
 
 from .harness import SETTLED, chromium, drag, first_slider, new_page, serve, streamlit
 

@@ -113,9 +113,9 @@ def traces() -> Iterator[Row]:
 def language_model() -> Iterator[Row]:
     if not find_spec("transformers"):
         return
-    from core.evidence import language_model, llm
+    from core.evidence import language_model, llm_story
 
-    params = llm.LightParams(model="HuggingFaceTB/SmolLM2-135M-Instruct", prompts=2)
+    params = llm_story.LightParams(model="HuggingFaceTB/SmolLM2-135M-Instruct", prompts=2)
     model, examples = language_model.load(params.model), params.examples(np.random.default_rng(0))
 
     @torch.inference_mode()
@@ -127,6 +127,6 @@ def language_model() -> Iterator[Row]:
 
     yield compared(
         "language model, one prompt at 25 lengths and both truths",
-        best(lambda: llm.LLM.finish(params), 2) / 2,
+        best(lambda: llm_story.LLM.finish(params), 2) / 2,
         best(fresh, 1),
     )

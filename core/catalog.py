@@ -40,9 +40,9 @@ MODULES = {
     "ways-out": "theory.ways_out",
     "forgetting": "theory.forgetting",
     "traces": "evidence.traces",
-    "llm": "evidence.llm",
-    "llm-reasoning": "evidence.llm",
-    "llm-layers": "evidence.llm",
+    "llm": "evidence.llm_story",
+    "llm-reasoning": "evidence.llm_reasoning",
+    "llm-layers": "evidence.llm_layers",
     "claims": "evidence.claims",
 }
 

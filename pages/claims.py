@@ -5,7 +5,8 @@ import streamlit as st
 from core.evidence.claim_list import CLAIMS, DOES_NOT_HOLD, HOLDS, UNTESTABLE, Claim, Finding
 from core.evidence.claims import CLAIMS_CHECK, ClaimsParams, ClaimsRun
 from core.options import as_text
-from pages.ui import export, shell, state, training
+from pages.ui import shell, state, training
+from pages.ui.exports import panel
 from pages.ui.text import number, plain
 
 GROUPS = {
@@ -62,5 +63,5 @@ if __name__ == "__main__":
     st.markdown("\n".join(f"- {plain(words)} ({section})" for _, section, words in UNTESTABLE))
     if result:
         with st.expander("Export", icon=":material/download:"):
-            export.tables("claims", result)
-            export.repeat("claims", ClaimsParams())
+            panel.tables("claims", result)
+            panel.repeat("claims", ClaimsParams())

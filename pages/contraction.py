@@ -4,7 +4,7 @@ from core.theory.pair import PAIR
 from core.theory.projection import PROJECTION
 from core.theory.stability import STABILITY
 from pages.ui import chapter
-from pages.ui.figures import terrain
+from pages.ui.figures import contraction_tabs as tabs
 from pages.ui.figures.contraction import ContractionControls, PairControls, descent, pair, step_marks
 from pages.ui.view import View, Views, show
 
@@ -21,7 +21,7 @@ VIEWS: Views = [
     ),
     View(
         COBWEB,
-        terrain.cobweb,
+        tabs.cobweb,
         tab="The simplest case",
         lead="Apply x ← ax + b again and again. If each step shrinks distances, every start ends at the same point.",
         main=["a", "b", "start", "steps"],
@@ -37,14 +37,14 @@ VIEWS: Views = [
     ),
     View(
         STABILITY,
-        terrain.stability,
+        tabs.stability,
         tab="Stability",
         lead="The narrower the bowl, the smaller the step must be, but the chapter's limit shrinks faster than the real one.",
         main=["eta", "conditioning"],
     ),
     View(
         PROJECTION,
-        terrain.projection,
+        tabs.projection,
         tab="Softmax or projection",
         lead="Both turn any three numbers into a belief. Only the projection leaves every belief as it is.",
         main=["point", "steps"],

@@ -5,7 +5,7 @@ from core.memory.classical import CLASSICAL
 from core.memory.hopfield import HOPFIELD
 from core.memory.landscape import LANDSCAPE
 from pages.ui import chapter
-from pages.ui.figures import memory
+from pages.ui.figures import hopfield_tabs as tabs
 from pages.ui.figures.hopfield import HopfieldControls, classical, retrieval
 from pages.ui.view import View, Views, show
 
@@ -31,28 +31,28 @@ VIEWS: Views = [
     ),
     View(
         CAPACITY,
-        memory.capacity,
+        tabs.capacity,
         tab="Capacity",
         lead="Store more and more random patterns, start at one of them, and see whether the network stays there.",
         main=["neurons", "noise", "beta"],
     ),
     View(
         LANDSCAPE,
-        memory.landscape,
+        tabs.landscape,
         tab="Landscape",
         lead="In two dimensions you can see the whole energy. Each colour is the basin that drains into one well.",
         main=["beta", "steps"],
     ),
     View(
         FIXED_POINTS,
-        memory.branches,
+        tabs.branches,
         tab="Fixed points",
         lead="The chapter says that every path ends at one point. That is so for small β; then further attractors appear.",
         main=["beta", "patterns"],
     ),
     View(
         ATTENTION,
-        memory.attention,
+        tabs.attention,
         tab="Attention",
         lead="One retrieval step and torch's own attention function get the same queries and the same memories.",
         main=["values", "beta", "memories", "dimension"],

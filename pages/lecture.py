@@ -2,7 +2,8 @@ from typing import Any
 
 import streamlit as st
 
-from pages.ui import shell, stage, state, talks, uploads
+from pages.ui import shell, state, uploads
+from pages.ui.lectures import stage, talks
 from pages.ui.text import plain
 
 

@@ -1,6 +1,9 @@
 import streamlit as st
 
-from core.evidence.llm import HOW_TO_RUN, LLM, LLM_LAYERS, LLM_REASONING
+from core.evidence.llm import HOW_TO_RUN
+from core.evidence.llm_layers import LLM_LAYERS
+from core.evidence.llm_reasoning import LLM_REASONING
+from core.evidence.llm_story import LLM
 from core.experiment import Tabled
 from pages.ui.figures import llm
 from pages.ui.text import plain, table

@@ -17,8 +17,9 @@ from core.evidence.claims import CLAIMS_CHECK
 from core.evidence.traces import TRACES
 from core.memory.hopfield import HOPFIELD
 from core.options import Upload
-from pages.ui import standalone, stills, talks
+from pages.ui.exports import standalone, stills
 from pages.ui.figures import hopfield, traces
+from pages.ui.lectures import talks
 
 expect.set_options(timeout=30_000)
 SCENE = 'format = 1\n[[scenes]]\npage = "home"\nheadline = "One"\n[[scenes]]\n'

@@ -8,7 +8,7 @@ from streamlit.testing.v1 import AppTest
 
 from benchmarks.harness import ROOT
 from core import catalog
-from pages.ui.figures.triangle import belief_at, place
+from pages.ui.drawing.triangle import belief_at, place
 from pages.ui.shell import PAGES, views_of
 from pages.ui.text import plain
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from . import export, shell
+from . import shell
+from .exports import panel
 
 if TYPE_CHECKING:
     from .view import View
@@ -37,7 +38,7 @@ def notes(view: "View[Any, Any]", result: Any) -> None:
             if result is None:
                 st.markdown("This appears when the run has finished.")
             else:
-                export.panel(view, result)
+                panel.show(view, result)
 
 
 def show_the_result(name: str) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
 
-from .plot import Figure, Mark, Panel, Pictures, Plot
+from .drawing.plot import Figure, Mark, Panel, Pictures, Plot
 from .runtime import asset
 from .spec import spec
 

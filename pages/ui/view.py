@@ -12,9 +12,9 @@ from core.experiment import Experiment, OptionError, P, R
 from core.limits import Profile
 
 from . import controls, player, shell, state, training
+from .drawing.plot import Figure
 from .jobs import SCHEDULER
 from .notes import notes, show_the_result
-from .plot import Figure
 from .state import Settings
 from .text import plain
 

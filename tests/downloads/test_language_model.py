@@ -5,8 +5,9 @@ import pytest
 import torch
 from transformers import AutoModelForCausalLM
 
-from core.evidence import llm
+from core.evidence import llm_story
 from core.evidence.language_model import exclusive, load
+from core.evidence.llm_reasoning import LLM_REASONING
 from core.experiment import OptionError
 from core.reasoning.induction import induction_score
 
@@ -26,7 +27,7 @@ def fresh(model, text, answers):
 
 @pytest.mark.parametrize("name", [GPT2, SMALL])
 def test_the_cache_gives_the_beliefs_of_fresh_passes(name):
-    run = llm.LLM_REASONING.run(
+    run = LLM_REASONING.run(
         model=name,
         question="Where is it?",
         choices="New York, Rome, New South Wales",
@@ -43,7 +44,7 @@ def test_the_cache_gives_the_beliefs_of_fresh_passes(name):
 @pytest.mark.parametrize("notes", ["silent", "written"])
 def test_the_story_equals_reading_and_writing_one_hop_at_a_time(notes):
     params, model, rng = (
-        llm.LightParams(model=SMALL, notes=notes, share=0.1, hops=3, prompts=2),
+        llm_story.LightParams(model=SMALL, notes=notes, share=0.1, hops=3, prompts=2),
         load(SMALL),
         np.random.default_rng(0),
     )
@@ -51,14 +52,16 @@ def test_the_story_equals_reading_and_writing_one_hop_at_a_time(notes):
     assert examples.count("The light is on") == 1
     text, expected = f"{examples}\nThe light is on.", []
     for name in ("Ann", "Bob", "Cat"):
-        expected.append(fresh(model, f"{text} {name} walks past.{params.cue}", llm.STATES)[1])
+        expected.append(fresh(model, f"{text} {name} walks past.{params.cue}", llm_story.STATES)[1])
         text += params.hop(name, int(expected[-1] > 0.5))
-    found = llm._follow_light(params, model, model.remember(model.encode(examples)), 1, ["Ann", "Bob", "Cat"])
+    found = llm_story._follow_light(params, model, model.remember(model.encode(examples)), 1, ["Ann", "Bob", "Cat"])
     np.testing.assert_allclose(found[1:], expected, atol=1e-4)
 
 
 def test_a_live_run_reports_both_truths():
-    table = llm.LLM.run(model=SMALL, hops=2, prompts=2).tables["belief"].query("hop == 0").set_index("truth")["p_on"]
+    table = (
+        llm_story.LLM.run(model=SMALL, hops=2, prompts=2).tables["belief"].query("hop == 0").set_index("truth")["p_on"]
+    )
     assert table["on"] > table["off"]
 
 

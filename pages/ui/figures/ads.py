@@ -6,8 +6,9 @@ from core.options import Choice
 from core.theory.ads import AdsParams, AdsRun
 from core.theory.starts import StartsParams, StartsRun
 
-from ..plot import CROSS, Axis, Figure, Plot, count
-from ..theme import FAILURE, GUIDE, PRIOR, SCHEDULES, TRUTH
+from ..drawing.axis import Axis
+from ..drawing.plot import CROSS, Figure, Plot, count
+from ..drawing.theme import FAILURE, GUIDE, PRIOR, SCHEDULES, TRUTH
 
 
 class AdsControls(AdsParams):

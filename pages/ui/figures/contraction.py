@@ -9,10 +9,11 @@ from core.theory.contraction import ContractionParams, ContractionRun, chip_mini
 from core.theory.energies import Chip
 from core.theory.pair import PairParams, PairRun
 
-from ..plot import CROSS, Axis, Figure, Plot, count
-from ..theme import BELIEF, CHAPTER, FAILURE, GUIDE, INK, PRIOR, PROVED, Style, nth
-from .contours import region, terrain
-from .triangle import belief_at, mark_anchor, mesh, place, triangle, walk
+from ..drawing.axis import Axis
+from ..drawing.contours import region, terrain
+from ..drawing.plot import CROSS, Figure, Plot, count
+from ..drawing.theme import BELIEF, CHAPTER, FAILURE, GUIDE, INK, PRIOR, PROVED, Style, nth
+from ..drawing.triangle import belief_at, mark_anchor, mesh, place, triangle, walk
 
 
 class ContractionControls(ContractionParams):

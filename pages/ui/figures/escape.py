@@ -5,11 +5,12 @@ from core.theory.escape import QuestionParams, VerifierParams, VerifierRun
 from core.theory.forgetting import FORGETTINGS, SHAPES, STRENGTHS, ForgettingParams, ShapeRun
 from core.theory.ways_out import WaysOutParams, WaysOutRun
 
-from ..plot import Axis, Figure, Plot, count
-from ..theme import BELIEF, GUIDE, INK, PRIOR, PROVED, QUIET, nth
-from .contours import region
+from ..drawing.axis import Axis
+from ..drawing.contours import region
+from ..drawing.plot import Figure, Plot, count
+from ..drawing.theme import BELIEF, GUIDE, INK, PRIOR, PROVED, QUIET, nth
+from ..drawing.triangle import belief_at, mark_anchor, place, triangle, walk
 from .home import belief_curve
-from .triangle import belief_at, mark_anchor, place, triangle, walk
 
 RIGHT, SATISFIED = PROVED.swatch("The answer is right"), nth(1, "").swatch("The self-check accepts")
 

@@ -2,8 +2,9 @@ import numpy as np
 
 from core.home import ForgettingRun, HomeParams
 
-from ..plot import Axis, Figure, Plot, count
-from ..theme import BELIEF, PRIOR, QUIET, TRUTH
+from ..drawing.axis import Axis
+from ..drawing.plot import Figure, Plot, count
+from ..drawing.theme import BELIEF, PRIOR, QUIET, TRUTH
 
 
 def rise_and_fall(run: ForgettingRun, params: HomeParams) -> Figure:

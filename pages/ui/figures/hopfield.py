@@ -7,8 +7,9 @@ from core.memory.classical import ClassicalRun
 from core.memory.hopfield import HopfieldParams, HopfieldRun
 from core.options import Choice
 
-from ..plot import Axis, Figure, Pictures, Plot, count
-from ..theme import BELIEF, GUIDE, NETWORKS, nth
+from ..drawing.axis import Axis
+from ..drawing.plot import Figure, Pictures, Plot, count
+from ..drawing.theme import BELIEF, GUIDE, NETWORKS, nth
 
 
 class HopfieldControls(HopfieldParams):

@@ -2,8 +2,9 @@ import numpy as np
 
 from core.reasoning.induction import InductionParams, InductionRun
 
-from ..plot import Axis, Figure, Plot
-from ..theme import BELIEF, INK, nth
+from ..drawing.axis import Axis
+from ..drawing.plot import Figure, Plot
+from ..drawing.theme import BELIEF, INK, nth
 
 SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 CURVES = {

@@ -7,8 +7,9 @@ from core.options import Count
 from core.reasoning.intervene import InterveneParams, InterveneRun
 from core.reasoning.perturb import CONDITIONS, PerturbParams, PerturbRun
 
-from ..plot import Axis, Figure, Plot, count
-from ..theme import FAILURE, GUIDE, INK, MODELS, PRIOR, QUIET, TRUTH, Style, remark
+from ..drawing.axis import Axis
+from ..drawing.plot import Figure, Plot, count
+from ..drawing.theme import FAILURE, GUIDE, INK, MODELS, PRIOR, QUIET, TRUTH, Style, remark
 
 BROKEN = INK._replace(label="Broken chain", width=1.5)
 MOST_READOUTS = 65

@@ -4,8 +4,9 @@ from core.memory.dilution import DilutionParams, DilutionRun
 from core.memory.lake import LakeParams, LakeRun
 from core.wording import several
 
-from ..plot import Axis, Figure, Plot
-from ..theme import INK, PRIOR, PROVED, QUIET, TRUTH, nth
+from ..drawing.axis import Axis
+from ..drawing.plot import Figure, Plot
+from ..drawing.theme import INK, PRIOR, PROVED, QUIET, TRUTH, nth
 
 READOUTS = {"cumsum": nth(0, "Cumulative sum"), "softmax": nth(1, "Softmax")}
 FORMULA = INK._replace(label="Formula", dash=(5, 3))

@@ -6,9 +6,10 @@ from core.options import Choice
 from core.reasoning.layers import HOPS, PRIOR, LayersParams, LayersRun
 from core.wording import several
 
-from ..plot import Axis, Figure, Plot, count
-from ..theme import MODELS, QUIET, Style
-from .triangle import mark_anchor, place, triangle, walk
+from ..drawing.axis import Axis
+from ..drawing.plot import Figure, Plot, count
+from ..drawing.theme import MODELS, QUIET, Style
+from ..drawing.triangle import mark_anchor, place, triangle, walk
 
 
 class LayersControls(LayersParams):

@@ -2,13 +2,17 @@ from typing import Annotated
 
 import numpy as np
 
-from core.evidence.llm import COLOURS, LensParams, LightParams, ModelParams, ReasoningParams
+from core.evidence.llm import ModelParams
+from core.evidence.llm_layers import COLOURS, LensParams
+from core.evidence.llm_reasoning import ReasoningParams
+from core.evidence.llm_story import LightParams
 from core.experiment import Tabled
 from core.wording import several
 
-from ..plot import Axis, Figure, Plot, count
-from ..theme import PRIOR, Style, nth
-from .triangle import triangle, walk
+from ..drawing.axis import Axis
+from ..drawing.plot import Figure, Plot, count
+from ..drawing.theme import PRIOR, Style, nth
+from ..drawing.triangle import triangle, walk
 
 Source = Annotated[
     str, ModelParams.options()["source"]

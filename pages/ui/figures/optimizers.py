@@ -7,8 +7,9 @@ from core.options import Choice
 from core.theory.optimizers import CHANCE_LOSS, PRINTED, RaceParams, RaceRun, over_seeds
 from core.theory.rates import RATES, RatesParams, RatesRun
 
-from ..plot import CROSS, Axis, Figure, Plot
-from ..theme import GUIDE, OPTIMIZERS, QUIET, remark
+from ..drawing.axis import Axis
+from ..drawing.plot import CROSS, Figure, Plot
+from ..drawing.theme import GUIDE, OPTIMIZERS, QUIET, remark
 
 LOSS_TICKS = {0.01: "0.01", 0.1: "0.1", 1: "1", 10: "10"}
 

@@ -2,8 +2,9 @@ import numpy as np
 
 from core.reasoning.scratchpad import GAME, SamplingParams, SamplingRun, ScratchpadParams, ScratchpadRun
 
-from ..plot import Axis, Figure, Plot, count
-from ..theme import GUIDE, INK, QUIET, TRUTH, nth, remark
+from ..drawing.axis import Axis
+from ..drawing.plot import Figure, Plot, count
+from ..drawing.theme import GUIDE, INK, QUIET, TRUTH, nth, remark
 
 MODES = {
     "scratchpad": nth(0, "Writes each step")._replace(width=3),

@@ -3,8 +3,9 @@ import numpy as np
 from core.beliefs.analysis import QUIET_KL
 from core.evidence.traces import MOST_LISTED, TracesParams, TracesRun
 
-from ..plot import Axis, Figure, Plot
-from ..theme import BELIEF, GUIDE, INK, PRIOR, QUIET, TRUTH, nth
+from ..drawing.axis import Axis
+from ..drawing.plot import Figure, Plot
+from ..drawing.theme import BELIEF, GUIDE, INK, PRIOR, QUIET, TRUTH, nth
 from .window import KL_AXIS, KL_FLOOR
 
 MOST_STEPS, MOST_POINTS = 400, 6000

@@ -12,8 +12,9 @@ from core.reasoning.recorded import RecordedParams
 from core.reasoning.tasks import TASKS
 from core.reasoning.window import PRINTED, PRINTED_HOPS, Reading, WindowParams, WindowRun
 
-from ..plot import Axis, Figure, Plot, count
-from ..theme import BAYES, CHAPTER, GUIDE, MODELS, PRIOR, QUIET, TRUTH, remark
+from ..drawing.axis import Axis
+from ..drawing.plot import Figure, Plot, count
+from ..drawing.theme import BAYES, CHAPTER, GUIDE, MODELS, PRIOR, QUIET, TRUTH, remark
 
 KL_FLOOR, KL_TICKS = 1e-4, {1e-4: "≤10⁻⁴", 0.01: "0.01", 1.0: "1"}  # below the floor is sampling noise
 KL_AXIS = Axis("KL (nats)", KL_FLOOR / 2, 10, True, KL_TICKS)

@@ -67,7 +67,7 @@ def nth(index: int, label: str) -> Style:
 def palette(theme: str = "light") -> dict[str, str]:
     """A theme's colours by the names that styles use, for figures drawn outside the app."""
     config = tomllib.loads(
-        (Path(__file__).resolve().parents[2] / ".streamlit" / "config.toml").read_text(encoding="utf-8")
+        (Path(__file__).resolve().parents[3] / ".streamlit" / "config.toml").read_text(encoding="utf-8")
     )
     return {
         key.removesuffix("Color").replace("Background", "-background"): color

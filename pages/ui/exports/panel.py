@@ -11,11 +11,12 @@ from core import report
 from core.experiment import Params, Result
 from core.options import as_text
 
-from . import standalone, stills, talks
-from .plot import Figure
+from ..drawing.plot import Figure
+from ..lectures import talks
+from . import standalone, stills
 
 if TYPE_CHECKING:
-    from .view import View
+    from ..view import View
 
 
 def _download(label: str, make: Any, name: str) -> None:
@@ -42,7 +43,7 @@ def repeat(name: str, params: Params) -> None:
     st.code(report.python(name, params), language="python", wrap_lines=True)
 
 
-def panel(view: "View[Any, Any]", result: Result) -> None:
+def show(view: "View[Any, Any]", result: Result) -> None:
     name, params, (page, place) = view.experiment.name, view.settings.params, st.session_state["place"]
     figure, question, verdict = (
         _unclickable(view.figure(result, params)),

@@ -4,9 +4,9 @@ import html
 import json
 from string import Template
 
-from . import player, runtime
-from .plot import Figure
-from .theme import palette
+from .. import player, runtime
+from ..drawing.plot import Figure
+from ..drawing.theme import palette
 
 
 def page(figure: Figure, question: str, verdict: str) -> str:

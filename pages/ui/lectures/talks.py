@@ -15,10 +15,10 @@ from core.experiment import OptionError
 from core.limits import Profile
 from core.options import as_text
 
-from . import shell
+from .. import shell
 
 if TYPE_CHECKING:
-    from .view import View
+    from ..view import View
 
 FORMAT, MOST_SCENES, MOST_BYTES = 1, 60, 200_000
 MOST_PACKED = 40_000  # characters; a server turns away much longer addresses

@@ -6,10 +6,11 @@ from core.theory.cobweb import CobwebParams, CobwebRun
 from core.theory.projection import ProjectionParams, ProjectionRun
 from core.theory.stability import CONDITIONS, STEP_SIZES, StabilityParams, StabilityRun
 
-from ..plot import Axis, Figure, Plot, count
-from ..theme import BELIEF, CHAPTER, FAILURE, INK, PRIOR, PROVED, QUIET, nth
-from .contours import region
-from .triangle import coordinates, triangle, walk
+from ..drawing.axis import Axis
+from ..drawing.contours import region
+from ..drawing.plot import Figure, Plot, count
+from ..drawing.theme import BELIEF, CHAPTER, FAILURE, INK, PRIOR, PROVED, QUIET, nth
+from ..drawing.triangle import coordinates, triangle, walk
 
 
 def cobweb(run: CobwebRun, params: CobwebParams) -> Figure:

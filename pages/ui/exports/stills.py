@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from .player import signals
-from .plot import Figure, Mark, Panel, Pictures, Plot
-from .spec import KINDS as LAYERS
-from .spec import spec
-from .theme import palette
+from ..drawing.plot import Figure, Mark, Panel, Pictures, Plot
+from ..drawing.theme import palette
+from ..player import signals
+from ..spec import KINDS as LAYERS
+from ..spec import spec
 
 KINDS = ("svg", "png", "pdf")
 WIDTH, HEIGHT, MARGIN, LINE = 1200, 560, 16, 24

@@ -7,9 +7,10 @@ from core.memory.branches import BranchParams, BranchRun
 from core.memory.capacity import EDGE, CapacityParams, CapacityRun
 from core.memory.landscape import REACH, LandscapeParams, LandscapeRun
 
-from ..plot import Axis, Figure, Plot, count
-from ..theme import BELIEF, FAILURE, GUIDE, INK, NETWORKS, PRIOR, PROVED, QUIET, nth
-from .contours import region, terrain
+from ..drawing.axis import Axis
+from ..drawing.contours import region, terrain
+from ..drawing.plot import Figure, Plot, count
+from ..drawing.theme import BELIEF, FAILURE, GUIDE, INK, NETWORKS, PRIOR, PROVED, QUIET, nth
 
 STABLE, UNSTABLE = BELIEF.named("Attractor"), FAILURE.named("Unstable point")
 

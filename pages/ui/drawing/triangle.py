@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike
 
 from core.beliefs.simplex import Array, project
 
-from ..plot import Axis, Plot
-from ..theme import INK, PRIOR, QUIET, Style
+from .axis import Axis
+from .plot import Plot
+from .theme import INK, PRIOR, QUIET, Style
 
 HEIGHT = 3**0.5 / 2
 CORNERS = np.array([[0, 0], [1, 0], [0.5, HEIGHT]])

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from core.beliefs.simplex import Array
 
-from ..plot import Plot
-from ..theme import QUIET, Style
+from .plot import Plot
+from .theme import QUIET, Style
 
 
 def _outlines(x: Array, y: Array, heights: Array) -> Callable[[float], Array]:

@@ -7,11 +7,11 @@ import streamlit as st
 
 from core.limits import Profile
 
-from . import state, training
-from .jobs import SCHEDULER
+from .. import state, training
+from ..jobs import SCHEDULER
+from ..text import plain
+from ..view import View, main_controls, outcome, redrawable
 from .talks import Talk
-from .text import plain
-from .view import View, main_controls, outcome, redrawable
 
 
 def _staged(talk: Talk, number: int) -> View[Any, Any]:

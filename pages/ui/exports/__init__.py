@@ -1,0 +1,1 @@
+"""Ways to take a run out of the app."""

@@ -1,0 +1,1 @@
+"""Lecture files, and the stage that shows their scenes."""
