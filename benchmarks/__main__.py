@@ -16,6 +16,7 @@ PARTS = {
     "language-model": engine.language_model,
     "views": views.every_view,
     "long-runs": views.long_runs,
+    "shared-limits": views.shared_limits,
     "load": load.crowd,
 }
 

@@ -10,17 +10,13 @@ from playwright.sync_api import Page
 
 from pages.ui.lectures.talks import built_in
 
-from .harness import SETTLED, chromium, drag, first_slider, new_page, serve, streamlit
+from .harness import PLAYER_STATE, chromium, drag, first_slider, new_page, serve, settle, streamlit
 
 BASELINE = Path(__file__).with_name("baseline_app.py")
 Row = tuple[str, str, str]  # what was measured, the figure, and its baseline
 
 # Each gives one string for each panel, which changes when that panel is redrawn.
-PLAYER = """() => {
-    const host = [...document.querySelectorAll("[class*='-player'] *")].find((each) => each.shadowRoot);
-    const { frame, version } = host?.shadowRoot.querySelector('.player')?.dataset ?? {};
-    return [version ? frame + ' ' + version : ''];
-}"""
+PLAYER = f"() => (({{ frame, version }}) => [version ? frame + ' ' + version : ''])({PLAYER_STATE})"
 CHARTS = """() => [...document.querySelectorAll('[data-testid=stVegaLiteChart]')].map((chart) =>
     [...chart.querySelectorAll('.mark-line path')].map((path) => path.getAttribute('d')).join())"""
 
@@ -44,7 +40,7 @@ AWAIT_REPAINT = """(read) => { window.repainted = new Promise((done) => addEvent
 
 def open_player(page: Page, url: str) -> None:
     page.goto(url)
-    page.wait_for_selector(SETTLED)
+    settle(page)
 
 
 def open_baseline(page: Page, url: str) -> None:
@@ -118,7 +114,7 @@ def lecture() -> Iterator[Row]:
         page.get_by_text("Every scene is ready.").wait_for(timeout=180_000)
         yield "lecture: Prepare", f"{time.perf_counter() - started:.0f} s", ""
         page.get_by_role("button", name="Start").first.click()
-        page.wait_for_selector(SETTLED)
+        settle(page)
         for _ in built_in().scenes[1:]:
             page.wait_for_timeout(700)
             page.evaluate(AWAIT_REPAINT, PLAYER)

@@ -16,6 +16,8 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 SETTLED = ".player[data-live=false]"
+PLAYER_STATE = """([...document.querySelectorAll("[class*='-player'] *")].find((each) => each.shadowRoot)
+    ?.shadowRoot.querySelector('.player')?.dataset ?? {})"""
 NO_BROWSER = "no Chromium found: install it (on Debian, apt-get install chromium) or set YONGLIN_BROWSER to its path"
 
 
@@ -90,9 +92,15 @@ def drag(page: Page, slider: Locator, pixels: float) -> None:
     page.mouse.up()
 
 
+def settle(page: Page, but: str = "") -> None:
+    """Wait for a finished figure, other than a version given. Waiting for a selector can overshoot by half a second."""
+    test = f"(but) => (({{ live, version }}) => live === 'false' && version !== but)({PLAYER_STATE})"
+    page.wait_for_function(test, arg=but, polling=20)
+
+
 @contextmanager
 def redrawn(page: Page) -> Iterator[None]:
     """Wait afterwards until the player has drawn new, finished data."""
     before = page.locator(".player").evaluate("player => player.dataset.version")
     yield
-    page.wait_for_selector(f'{SETTLED}:not([data-version="{before}"])')
+    settle(page, but=before)

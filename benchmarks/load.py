@@ -7,7 +7,7 @@ import asyncio
 import os
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -40,7 +40,7 @@ class Visit:
         self.socket, self.log, self.message = socket, log, BackMsg()
         self.state = self.message.rerun_script
         self.state.page_name, self.state.query_string = page, query
-        self.slider: tuple[str, list[str] | list[float]] | None = None
+        self.slider: tuple[str, Sequence[str | float]] | None = None
         self.polled = ""  # the fragment that asks to be run again, while a model trains
 
     async def run(self) -> None:
@@ -67,18 +67,17 @@ class Visit:
                 self.log.errors.append(element.exception.message or element.alert.body)
             elif element.HasField("slider") and not self.slider:
                 slider = element.slider
+                self.state.fragment_id = reply.delta.fragment_id
                 self.slider = slider.id, list(slider.options) or np.arange(slider.min, slider.max, slider.step).tolist()
 
     async def move_slider(self, rng: random.Random) -> None:
         assert self.slider
         self.state.widget_states.Clear()
-        widget, value = (
-            self.state.widget_states.widgets.add(id=self.slider[0]),
-            self.slider[1][rng.randrange(len(self.slider[1]))],
-        )
-        widget.string_array_value.data.append(value) if isinstance(
-            value, str
-        ) else widget.double_array_value.data.append(value)
+        widget, value = self.state.widget_states.widgets.add(id=self.slider[0]), rng.choice(self.slider[1])
+        if isinstance(value, str):
+            widget.string_array_value.data.append(value)
+        else:
+            widget.double_array_value.data.append(value)
         started = time.perf_counter()
         await self.run()
         self.log.latencies.append(time.perf_counter() - started)

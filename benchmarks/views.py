@@ -1,22 +1,25 @@
 """Every page and tab through the browser, and every experiment through the command line, at two sizes."""
 
 import os
-import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
+from subprocess import DEVNULL
 from typing import Any
 from urllib.parse import urlencode
 
+import psutil
 from playwright.sync_api import Page
 
+from core import catalog
+from core.experiment import Experiment, OptionError
 from core.limits import PROFILE_VARIABLE, Profile
-from core.options import Number
+from core.options import Count, Number
 from core.report import flag
 from pages.ui.shell import PAGES, views_of
-from pages.ui.view import View
 
 from .browser import AWAIT_REPAINT, PLAYER, Row, open_player, slider_latency
 from .harness import chromium, first_slider, new_page, redrawn, serve
@@ -24,17 +27,31 @@ from .harness import chromium, first_slider, new_page, redrawn, serve
 SIZES = ("neurons", "items", "memories", "starts", "steps")  # the first that an experiment has is its size
 
 
+def _cost(*words: str) -> tuple[float, float]:
+    """A command's seconds, and its peak memory in MB."""
+    started, peak = time.perf_counter(), 0
+    process = psutil.Popen([Path(sys.executable).with_name("yonglin"), *words], stdout=DEVNULL, stderr=DEVNULL)
+    while process.poll() is None:
+        peak = max(peak, process.memory_info().rss)
+        time.sleep(0.005)
+    if process.returncode:
+        raise RuntimeError(f"yonglin {' '.join(words)} failed")
+    return time.perf_counter() - started, peak / 1e6
+
+
 def command(*words: str) -> float:
-    started = time.perf_counter()
-    subprocess.run([Path(sys.executable).with_name("yonglin"), *words], check=True, capture_output=True)
-    return time.perf_counter() - started
+    return _cost(*words)[0]
 
 
-def _larger(view: View[Any, Any]) -> dict[str, str]:
-    options = view.experiment.params.options()
+def _words(settings: Mapping[str, Any]) -> list[str]:
+    return [word for name, value in settings.items() for word in (flag(name), str(value))]
+
+
+def _larger(experiment: Experiment[Any, Any]) -> dict[str, str]:
+    options = experiment.params.options()
     for name in SIZES:
         if isinstance(option := options.get(name), Number):
-            return {name: f"{min(10 * getattr(view.experiment.params(), name), option.high):.0f}"}
+            return {name: f"{min(10 * getattr(experiment.params(), name), option.high):.0f}"}
     return {}
 
 
@@ -58,25 +75,58 @@ def every_view() -> Iterator[Row]:
     yield "yonglin --help", f"{command('--help'):.2f} s", ""
     with chromium() as browser, serve(env={**os.environ, PROFILE_VARIABLE: Profile.LOCAL}) as server:
         for name, view in ((each, view) for each in PAGES for view in views_of(each)):
-            experiment, larger = view.experiment, _larger(view)
+            experiment, larger = view.experiment, _larger(view.experiment)
             for size in [{}, larger] if larger and not experiment.is_slow else [{}]:
                 address = f"{server.url}/{name.removeprefix('home')}?{urlencode({'view': experiment.name, **size})}"
                 page = new_page(browser, reduced_motion="reduce")
                 seen = _in_browser(page, address, experiment.is_slow)
                 page.close()
-                words = [word for key, value in size.items() for word in (flag(key), value)]
+                words = _words(size)
                 typed = command("run", experiment.name, "--json", *words, *["--source", "recorded"] * (name == "llm"))
                 yield " ".join([experiment.name, *words]), f"{seen}; command {typed:.1f} s", ""
 
 
-def long_runs() -> Iterator[Row]:
-    """Slow experiments at the larger size, two at a time. Each uses one core, and a page adds only its polling."""
-    views = {
-        view.experiment.compute: view for name in PAGES for view in views_of(name)[::-1] if view.experiment.is_slow
-    }
-    lines = [
-        [view.experiment.name, flag(key), value] for view in views.values() for key, value in _larger(view).items()
-    ]
+def _computations() -> list[Experiment[Any, Any]]:
+    """One experiment for each computation that needs no download."""
+    experiments = [catalog.experiment(name) for name in reversed(catalog.MODULES) if "llm" not in name]
+    return list({experiment.compute: experiment for experiment in experiments}.values())[::-1]
+
+
+def _two_at_a_time(lines: list[list[str]]) -> Iterator[Row]:
+    """Each run uses one core, and a page adds only its polling."""
     with ThreadPoolExecutor(2) as pool:
-        for words, seconds in zip(lines, pool.map(lambda words: command("run", *words, "--json"), lines), strict=True):
-            yield " ".join(words), f"command {seconds:.0f} s", ""
+        for words, (seconds, peak) in zip(lines, pool.map(lambda words: _cost("run", *words), lines), strict=True):
+            yield " ".join(words), f"command {seconds:.1f} s, {peak:.0f} MB", ""
+
+
+def long_runs() -> Iterator[Row]:
+    slow = [experiment for experiment in _computations() if experiment.is_slow and _larger(experiment)]
+    yield from _two_at_a_time([[experiment.name, *_words(_larger(experiment))] for experiment in slow])
+
+
+def _costliest(experiment: Experiment[Any, Any], steps_first: bool) -> dict[str, int]:
+    """Each size in turn, as large as a shared server then allows. Steps trade against the rest, so there are two orders."""
+    options = experiment.params.options()
+    sizes = {name: option for name, option in options.items() if isinstance(option, Count) and name != "seed"}
+    chosen = {"steps": int(sizes["steps"].low)} if "steps" in sizes and experiment.is_slow else {}
+
+    def is_refused(name: str, value: int) -> bool:
+        try:
+            return not experiment.params.parse(chosen | {name: value}, Profile.SHARED)
+        except OptionError:
+            return True
+
+    for name in sorted(sizes, key=lambda name: (name == "steps") != steps_first):
+        values = range(int(sizes[name].high), int(sizes[name].low) - 1, -1)
+        chosen |= {name: value for value in islice((v for v in values if not is_refused(name, v)), 1)}
+    return chosen
+
+
+def shared_limits() -> Iterator[Row]:
+    """The most that one visitor can ask of a shared server."""
+    lines = [
+        [experiment.name, *_words(_costliest(experiment, steps_first))]
+        for experiment in _computations()
+        for steps_first in (False, True)
+    ]
+    yield from _two_at_a_time(list({tuple(sorted(words)): words for words in lines if words[1:]}.values()))

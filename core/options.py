@@ -154,9 +154,9 @@ class Matrix(Vector):
 class Upload:
     """A user's file. What is worked out from it is kept on it, and so lives no longer and travels no farther."""
 
-    def __init__(self, name: str, data: bytes) -> None:
+    def __init__(self, name: str, data: bytes, profile: Profile = Profile.LOCAL) -> None:
         self.name, self.data = name, data
-        self.limit = MOST_FILE_BYTES[Profile.LOCAL]  # in bytes; the limits on what it unpacks to follow from this
+        self.limit = MOST_FILE_BYTES[profile]  # in bytes; the limits on what it unpacks to follow from this
         self.memo: dict[str, Any] = {}
 
     def __str__(self) -> str:

@@ -11,7 +11,7 @@ VIEWS: Views = [
         race,
         tab="One race",
         lead="ADS, the book's adaptive rule, takes small steps while the belief is unsure. That changes the journey, but not the anchor that it heads for.",
-        declaration=AdsControls,
+        controls=AdsControls,
         main=["eta", "steps", "classes", "rivals"],
         verdict=lambda run, params: run.story(params.shown),
         marks=step_marks,

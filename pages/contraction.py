@@ -12,7 +12,7 @@ VIEWS: Views = [
     View(
         CONTRACTION,
         descent,
-        declaration=ContractionControls,
+        controls=ContractionControls,
         tab="Descent",
         lead="The anchor A is the prior. If each step goes downhill in a bowl centred on it, the belief ends there. KL measures the distance left.",
         main=["energy", "operator", "eta", "lipschitz", "gamma", "click"],
@@ -29,7 +29,7 @@ VIEWS: Views = [
     View(
         PAIR,
         pair,
-        declaration=PairControls,
+        controls=PairControls,
         tab="Two beliefs",
         lead="A contraction brings any two beliefs closer. It matters how you measure their distance.",
         main=["energy", "operator", "eta", "click"],

@@ -13,7 +13,7 @@ VIEWS: Views = [
     View(
         HOPFIELD,
         retrieval,
-        declaration=HopfieldControls,
+        controls=HopfieldControls,
         tab="Retrieval",
         lead="Each step compares the state with every memory, takes a softmax, and mixes the memories by it.",
         main=["letters", "noise", "mask", "beta", "clock"],
@@ -23,7 +23,7 @@ VIEWS: Views = [
     View(
         CLASSICAL,
         classical,
-        declaration=HopfieldControls,
+        controls=HopfieldControls,
         tab="Classical network",
         lead="The classical network adds all its memories into one weight matrix, so memories that look alike interfere.",
         main=["letters", "noise", "mask"],

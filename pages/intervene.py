@@ -27,7 +27,7 @@ VIEWS: Views = [
     View(
         INTERVENE,
         one_break,
-        declaration=InterveneControls,
+        controls=InterveneControls,
         meanwhile=training,
         tab="Break one hop",
         lead="Give a model the same chain twice, once with one hop falsified. If it reasons through that hop, its beliefs part.",
@@ -38,7 +38,7 @@ VIEWS: Views = [
     View(
         EFFECTS,
         effect_map,
-        declaration=InterveneControls,
+        controls=InterveneControls,
         meanwhile=training,
         tab="The map",
         lead="A break can only reach later answers. On parity, a model that keeps track fills that whole triangle; a window is a corner of it.",

@@ -6,7 +6,7 @@ VIEWS: Views = [
     View(
         LAYERS,
         passage,
-        declaration=LayersControls,
+        controls=LayersControls,
         tab="The forward pass",
         lead="Three cups are swapped: where is the ball? The dot is the model's belief after each half-layer. The nearer a corner, the surer it is.",
         main=["model", "eta", "hop", "layers", "game"],
@@ -15,7 +15,7 @@ VIEWS: Views = [
     View(
         TWO_DYNAMICS,
         two_dynamics,
-        declaration=LayersControls,
+        controls=LayersControls,
         tab="Two dynamics",
         lead="Training changes the weights, and so the path. A forward pass changes no weight: it only follows the path.",
         main=["hop", "layers", "game", "steps"],

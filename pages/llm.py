@@ -26,7 +26,7 @@ VIEWS: Views = [
     View(
         LLM,
         llm.light,
-        declaration=llm.LightControls,
+        controls=llm.LightControls,
         tab="A long story",
         lead="“The light is on. Ann walks past. Bob walks past. … Is the light on or off?” Ten worked examples come first.",
         main=["share", "notes", "source", "model"],
@@ -35,7 +35,7 @@ VIEWS: Views = [
     View(
         LLM_REASONING,
         llm.reasoning,
-        declaration=llm.ReasoningControls,
+        controls=llm.ReasoningControls,
         tab="Sentence by sentence",
         lead=lambda params: plain(params.question[:150]),
         main=["source", "question", "choices", "reasoning"],
@@ -44,7 +44,7 @@ VIEWS: Views = [
     View(
         LLM_LAYERS,
         llm.through_layers,
-        declaration=llm.LensControls,
+        controls=llm.LensControls,
         tab="Layer by layer",
         lead="The story of the light, now with three colours. Each layer's state at the last token is read through the model's output head.",
         main=["source", "model", "hops"],

@@ -8,7 +8,7 @@ VIEWS: Views = [
     View(
         OPTIMIZERS_RACE,
         race,
-        declaration=RaceControls,
+        controls=RaceControls,
         tab="The race",
         lead="ADS, the book's optimiser, slows down while the model is unsure. After the race comes a control: plain SGD at ADS's average rate.",
         main=["task", "rate", "seeds", "steps"],

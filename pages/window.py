@@ -34,7 +34,7 @@ VIEWS: Views = [
     View(
         WINDOW,
         beliefs,
-        declaration=WindowControls,
+        controls=WindowControls,
         tab="Three models",
         lead=lambda params: (
             f"A recurrent GRU, a small GPT-like decoder and a feed-forward net train now. {plain(TASKS[params.task].question)}"

@@ -44,7 +44,8 @@ def visit(browser):
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", request)
         page.goto(url)
-        page.wait_for_selector(harness.SETTLED if settled else ".player[data-frame]")
+        if settled:
+            harness.settle(page)
         return page
 
     yield open_page

@@ -51,7 +51,7 @@ def extremes(option):
 
 def corners(name):
     view, rng = view_of(name), np.random.default_rng(list(name.encode()))
-    options = (view.declaration or view.experiment.params).options()
+    options = view.declaration.options()
     base = {
         key: value for key, value in QUICK.items() if key in options and view.experiment.is_slow and "llm" not in name
     }
@@ -84,7 +84,7 @@ def test_the_engine_and_the_figure(name):
     view, drawn = view_of(name), 0
     for case in corners(name):
         try:
-            shown = (view.declaration or view.experiment.params).parse(case, Profile.SHARED)
+            shown = view.declaration.parse(case, Profile.SHARED)
             params = shown.narrowed(view.experiment.params)
             *earlier, last = view.experiment.stream(params, Profile.SHARED)
         except OptionError:

@@ -61,10 +61,10 @@ def test_the_queue_is_bounded_and_moves_up():
 
 def test_the_cache_is_bounded():
     scheduler = Scheduler()
-    for n in range(jobs.MOST_FINISHED + 5):
+    for n in range(jobs.MOST_FINISHED["shared"] + 5):
         job = scheduler.watch(n, lambda: counting(1), "one")
         until(lambda job=job: job.is_over)
-    assert len(scheduler._jobs) <= jobs.MOST_FINISHED + 2
+    assert len(scheduler._jobs) <= jobs.MOST_FINISHED["shared"] + 2
     assert 0 not in scheduler._jobs
 
 
@@ -73,3 +73,16 @@ def test_a_failure_is_kept_for_the_page_and_frees_its_worker():
     job = scheduler.watch("run", lambda: (1 / 0 for _ in "x"), "one")
     until(lambda: not scheduler._running)
     assert job.error == "division by zero"
+
+
+def test_a_paused_job_keeps_its_progress_while_the_queue_is_full():
+    scheduler = Scheduler(abandoned_after=60)
+    paused = scheduler.watch("paused", counting, "one")
+    scheduler.leave("one")
+    until(lambda: not scheduler._running)
+    for n in range(jobs.MOST_ACTIVE):
+        scheduler.watch(n, counting, "crowd")
+    assert scheduler.watch("paused", counting, "one") is None
+    scheduler.leave("crowd")
+    assert scheduler.watch("paused", counting, "one") is paused
+    scheduler.leave("one")

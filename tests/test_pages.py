@@ -49,7 +49,7 @@ def test_every_view_keeps_to_the_anatomy_and_draws_its_notes(name):
         app.session_state[f"{name}.{section}"] = True
     app.run()
     assert not (app.exception or app.warning or app.error)
-    assert len(set(view.main) - (view.declaration or view.experiment.params)().unused()) <= 5
+    assert len(set(view.main) - view.declaration().unused()) <= 5
 
     address, command, python = (block.value for block in app.code)
     assert command.startswith(f"yonglin run {name}")
@@ -136,7 +136,7 @@ from pages.ui.player import payload
 from pages.ui.shell import PAGES, views_of
 for view in (view for page in PAGES for view in views_of(page) if not view.experiment.is_slow and page != "traces"):
     for preset in view.experiment.presets:
-        shown = (view.declaration or view.experiment.params).parse(view.experiment.settings(preset))
+        shown = view.declaration.parse(view.experiment.settings(preset))
         payload(view.figure(view.experiment.finish(shown), shown), "")
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)

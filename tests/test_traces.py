@@ -206,7 +206,7 @@ def bomb(file):
     ids=lambda value: value if isinstance(value, str) and len(value) < 60 else "data",
 )
 def test_a_bad_file_is_refused_with_its_cause(name, data, words):
-    upload = Upload(name, data.encode() if isinstance(data, str) else data)
+    upload = Upload(name, data.encode() if isinstance(data, str) else data, Profile.SHARED)
     with pytest.raises(OptionError, match=words):
         TRACES.finish(TracesParams(file=upload), Profile.SHARED)
 

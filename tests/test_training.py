@@ -7,7 +7,7 @@ import torch
 
 from core.experiment import OptionError
 from core.limits import Profile
-from core.reasoning.recipes import batches, learner
+from core.reasoning.recipes import batches, learners
 from core.reasoning.tasks import TASKS, UNLABELLED, Chapter, Parity
 from core.reasoning.window import MODELS, WINDOW, WindowParams
 from core.training.models import GRU, Decoder, initialise
@@ -71,7 +71,8 @@ def test_scheduled_adam_equals_torchs_adam_with_clipping():
 @pytest.mark.parametrize("model", MODELS)
 def test_one_causal_pass_equals_one_pass_for_each_prefix(model):
     task = Chapter(0.5, 12)
-    network, tokens = learner(model, task, 12, 16, 1, 0).network, task.draw(np.random.default_rng(0), 5, 12).tokens
+    network = learners([model], task, 12, 16, 1, 0)[model].network
+    tokens = task.draw(np.random.default_rng(0), 5, 12).tokens
     one_by_one = np.stack([beliefs(network, tokens[:, :end])[:, -1] for end in range(1, 14)], axis=1)
     np.testing.assert_allclose(beliefs(network, tokens), one_by_one, atol=1e-6)
 

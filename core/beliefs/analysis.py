@@ -42,6 +42,11 @@ class Analysis:
     plateau_interval: tuple[float, float]  # 95%, over chains; NaN for a single chain
     regime: Regime | None  # None where the belief has settled and there is no prior to compare it with
 
+    @property
+    def reach(self) -> int:
+        """The window's last step, or 0 if there is no window."""
+        return max(self.window, default=0)
+
 
 def algorithm1(beliefs: Array, threshold: float = QUIET_KL, steps: int = QUIET_STEPS) -> int | None:
     """The first step that is followed by `steps` moves each below `threshold` in KL, or None.

@@ -121,7 +121,7 @@ def _light_result(params: LightParams, p_on: Array) -> Tabled:
     rows: list[Columns] = [
         {"truth": STATES[state].strip(), "hop": hop, "p_on": mean[state], "margin": margin[state]} for state in (1, 0)
     ]
-    summary = {"prior": params.prior, "level": level, "plateau": found.plateau, "window": max(found.window, default=0)}
+    summary = {"prior": params.prior, "level": level, "plateau": found.plateau, "window": found.reach}
     return Tabled(verdict, summary | {"regime": found.regime, "prompts": len(p_on)}, {"belief": rows})
 
 

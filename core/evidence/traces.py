@@ -85,11 +85,9 @@ class TracesParams(Params):
 
     def check(self, profile: Profile) -> None:
         super().check(profile)
-        if self.file:
-            self.file.limit = MOST_FILE_BYTES[profile]
-            if len(self.file.data) > self.file.limit:
-                advice = f". {RUN_LOCALLY}" * (profile is Profile.SHARED)
-                raise FileError(f"is larger than the limit of {self.file.limit // 10**6} MB{advice}")
+        if self.file and len(self.file.data) > MOST_FILE_BYTES[profile]:
+            advice = f". {RUN_LOCALLY}" * (profile is Profile.SHARED)
+            raise FileError(f"is larger than the limit of {MOST_FILE_BYTES[profile] // 10**6} MB{advice}")
 
     @property
     def named(self) -> dict[str, str]:

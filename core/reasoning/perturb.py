@@ -63,7 +63,7 @@ class PerturbRun(Result):
             ],
             "ends": [
                 {"model": model, "condition": name, "end": found.belief[-1], "shift": self.shift(model, name)}
-                | {"window": max(found.window, default=0), "t_eff": found.t_eff}
+                | {"window": found.reach, "t_eff": found.t_eff}
                 for model, name, found in cases
             ],
         }

@@ -69,7 +69,7 @@ class SweepRun(Result):
         return {
             "runs": [
                 {"model": model, "prior": trial.prior, "seed": trial.seed, "plateau": found.plateau}
-                | {"window": max(found.window, default=0), "regime": str(found.regime)}
+                | {"window": found.reach, "regime": str(found.regime)}
                 for trial in self.trials
                 for model, found in trial.found.items()
             ]
@@ -79,20 +79,20 @@ class SweepRun(Result):
 def compute(params: SweepParams) -> Iterator[Progress[SweepRun]]:
     from ..training.learner import lockstep
     from ..training.probes import beliefs
-    from .recipes import learner
+    from .recipes import learners
 
     priors = np.tile(np.linspace(0.2, 0.8, params.priors).round(6), params.seeds).tolist()
     run = SweepRun(())
     yield Progress(0.0, run)
     for index, prior in enumerate(priors):
         task, seed = TASKS[params.task](prior, params.hops), params.seed * 1000 + index  # no two runs share one
-        learners = {model: learner(model, task, params.hops, 32, params.steps, seed) for model in MODELS}
-        for done, _ in lockstep(learners, lambda pupil: None, 1):
+        pupils = learners(list(MODELS), task, params.hops, 32, params.steps, seed)
+        for done, _ in lockstep(pupils, lambda pupil: None, 1):
             yield Progress((index + 0.99 * done) / len(priors), run)
         chains = task.draw(np.random.default_rng([seed, 1]), 512, params.hops)
         found = {
             model: analyse(Trajectory(beliefs(pupil.network, chains.tokens), yes_no(prior), chains.truth))
-            for model, pupil in learners.items()
+            for model, pupil in pupils.items()
         }
         run = SweepRun((*run.trials, Trial(prior, seed, found)))
     yield Progress(1.0, run)

@@ -202,7 +202,7 @@ def _row(model: str, reading: Reading) -> Columns:
         "plateau": found.plateau,
         "plateau_low": found.plateau_interval[0],
         "plateau_high": found.plateau_interval[1],
-        "window": max(found.window, default=0),
+        "window": found.reach,
         "window_start": min(found.window, default=0),
         "regime": str(found.regime),
         "t_conv": found.t_conv,
@@ -215,7 +215,7 @@ def _row(model: str, reading: Reading) -> Columns:
 def _outcome(model: str, reading: Reading, prior: float) -> str:
     found = reading.analysis
     name = SUBJECTS[model]
-    last, reach = len(found.belief) - 1, max(found.window, default=0)
+    last, reach = len(found.belief) - 1, found.reach
     match found.regime:
         case Regime.HOLDS_TRUTH:
             return f"{name} holds the truth at hop {last}, with P(yes) = {found.belief[-1]:.2f}."
@@ -240,11 +240,10 @@ def _outcome(model: str, reading: Reading, prior: float) -> str:
 def compute(params: WindowParams) -> Iterator[Progress[WindowRun]]:
     from ..training.learner import Learner, lockstep
     from ..training.probes import beliefs
-    from .recipes import learner, training_set
+    from .recipes import learners, training_set
 
     task, length = params.make_task(), params.test_hops + 1
-    size = params.hops, params.width, params.steps, params.seed, params.layers
-    learners = {model: learner(model, task, *size) for model in params.models}
+    pupils = learners(params.models, task, params.hops, params.width, params.steps, params.seed, params.layers)
     count = int(np.clip(2**17 // length, 256, 1024))
     held_out = task.draw(np.random.default_rng([params.seed, 1]), count, task.longest)
     exact = Trajectory(yes_no(task.bayes(held_out)[:, :length]), truth=held_out.truth[:, :length])
@@ -263,10 +262,10 @@ def compute(params: WindowParams) -> Iterator[Progress[WindowRun]]:
         kept = (believed[..., YES].astype(np.float32), chains.truth == YES) if pupil.is_done else None
         return Reading(found, _accuracy(believed, chains), believed[0, :, YES].copy(), pupil.seconds, kept, memorised)
 
-    for done, history in lockstep(learners, read, CHECKPOINTS):
+    for done, history in lockstep(pupils, read, CHECKPOINTS):
         run = WindowRun(params, task, bayes, example, history)
         if done == 1:
-            shelf.put(params.key(WindowParams), {model: pupil.network for model, pupil in learners.items()}, run)
+            shelf.put(params.key(WindowParams), {model: pupil.network for model, pupil in pupils.items()}, run)
         yield Progress(done, run)
 
 

@@ -48,7 +48,8 @@ class Descent:
 
 def descend(energy: Energy, operator: Operator, start: Array, schedule: Schedule, steps: int) -> Descent:
     """Iterate F from one start, or from many at once."""
-    beliefs = np.empty((steps + 1, *start.shape))
+    # In memory the class comes first, because NumPy is slow along a short last axis.
+    beliefs = np.moveaxis(np.empty((steps + 1, start.shape[-1], *start.shape[:-1])), 1, -1)
     step_sizes = np.empty(beliefs.shape[:-1])
     beliefs[0] = start
     with np.errstate(all="ignore"):

@@ -1,6 +1,7 @@
 """The race of step-size schedules over many random problems, so that one lucky seed proves nothing."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
@@ -62,15 +63,20 @@ class StartsRun(Result):
         }
 
 
+@lru_cache(maxsize=8)
+def problems(seed: int, count: int, classes: int) -> tuple[Array, Array]:
+    """Anchors and starts, each [problem, class], and laid out in memory as a descent's beliefs are."""
+    anchors, starts = zip(*(random_problem(seed + index, classes) for index in range(count)), strict=True)
+    return np.asfortranarray(anchors), np.asfortranarray(starts)
+
+
 def compute(params: StartsParams) -> StartsRun:
-    problems = np.array([random_problem(params.seed + index, params.classes) for index in range(params.starts)])
-    anchors = problems[:, 0]
-    distance = np.array([kl(beliefs, anchors) for beliefs in params.race(anchors, problems[:, 1]).beliefs])
+    anchors, starts = problems(params.seed, params.starts, params.classes)
+    distance = np.array([kl(beliefs, anchors) for beliefs in params.race(anchors, starts).beliefs])
     settled = np.logical_and.accumulate((distance < params.epsilon)[::-1])[::-1]
     crashed = np.isnan(distance)
-    return StartsRun(
-        params, settled.mean(-1), crashed.mean(-1), np.median(np.where(crashed, np.inf, distance), axis=-1)
-    )
+    median = np.median(np.where(crashed, np.inf, distance), axis=-1)
+    return StartsRun(params, settled.mean(-1), crashed.mean(-1), median)
 
 
 STARTS = Experiment(

@@ -4,6 +4,7 @@ The output at a hop depends only on the hops up to it, so one pass gives the bel
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import torch
 from torch import Tensor, nn
@@ -77,6 +78,12 @@ def _mlp(width: int) -> nn.Module:
     return nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width))
 
 
+@lru_cache(maxsize=8)
+def _sinusoids(length: int, width: int) -> Tensor:
+    angles = torch.arange(length)[:, None] * (2 * torch.logspace(0, -2.5, width // 2))  # [hop, width / 2]
+    return 0.3 * torch.cat([angles.sin(), angles.cos()], -1)
+
+
 class Decoder(nn.Module):
     """A pre-norm causal transformer, as a list of Euler steps h ← h + η v(h): attention, MLP, attention, …
 
@@ -96,7 +103,6 @@ class Decoder(nn.Module):
         super().__init__()
         self.embed = FieldEmbedding(vocabulary, width)
         self.positions = FieldEmbedding(length, width) if length else None
-        self.frequencies = 2 * torch.logspace(0, -2.5, width // 2)
         self.velocities = nn.ModuleList()
         for _ in range(layers):
             self.velocities.extend([Attention(width, heads), *([_mlp(width)] if mlp else [])])
@@ -105,8 +111,7 @@ class Decoder(nn.Module):
     def _embedded(self, tokens: Tensor) -> Tensor:
         if self.positions:
             return self.embed(tokens) + self.positions.weight[: tokens.shape[1]]
-        angles = torch.arange(tokens.shape[1])[:, None] * self.frequencies  # [hop, width / 2]
-        return self.embed(tokens) + 0.3 * torch.cat([angles.sin(), angles.cos()], -1)
+        return self.embed(tokens) + _sinusoids(tokens.shape[1], self.embed.weight.shape[1])
 
     def streams(
         self, tokens: Tensor, step_sizes: Sequence[float] = (), noise: Noise | None = None, last_only: bool = False

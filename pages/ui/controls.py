@@ -2,7 +2,7 @@
 
 import html
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -19,19 +19,14 @@ from .state import Settings
 SEGMENTS_FIT = 27  # the letters that a row of segments can hold beside the figure
 
 
-def control(
-    settings: Settings[Any],
-    name: str,
-    on_change: Callable[[Any], None],
-    marks: Mapping[str, float | None] | None = None,
-) -> None:
+def control(settings: Settings[Any], name: str, marks: Mapping[str, float | None] | None = None) -> None:
     """The widget for one option. `marks` are named values to point out along a logarithmic slider."""
     option, value = settings.declaration.options()[name], getattr(settings.params, name)
     key = f"{settings.declaration.__name__}.{name}"
 
     def changed() -> None:
         entered = st.session_state[key]
-        on_change(float(f"{entered:.14g}") if isinstance(entered, float) else entered)
+        settings.change(**{name: float(f"{entered:.14g}") if isinstance(entered, float) else entered})
 
     if isinstance(option, Thumbnails | File):
         (uploads.pictures if isinstance(option, Thumbnails) else uploads.file)(settings, name)
@@ -87,16 +82,18 @@ def _number(option: Number, value: float, marks: Mapping[str, float | None], com
     elif option.step:
         st.slider(option.label, float(low), float(high), float(value), step=float(option.step), format="%.4g", **common)
     else:
-        grid = (
-            float(f"{10 ** (k / 20):.2g}") for k in range(round(20 * np.log10(low)), round(20 * np.log10(high)) + 1)
-        )
-        grid = (round(stop) if isinstance(option, Count) else stop for stop in grid)
-        stops = sorted(
-            {f"{stop:g}": stop for stop in (*grid, value) if option.low <= stop <= max(high, value)}.values()
-        )
+        stops = _stops(option, low, high, value)
         st.select_slider(option.label, stops, value, format_func="{:g}".format, **common)
         if marks:
             _ruler(stops, marks)
+
+
+def _stops(option: Number, low: float, high: float, value: float) -> list[float]:
+    """A logarithmic slider's places: twenty round numbers to a decade, and the value itself."""
+    twentieths = range(round(20 * np.log10(low)), round(20 * np.log10(high)) + 1)
+    grid = [float(f"{10 ** (power / 20):.2g}") for power in twentieths]
+    grid = [round(stop) if isinstance(option, Count) else stop for stop in grid]
+    return sorted({f"{stop:g}": stop for stop in (*grid, value) if option.low <= stop <= high}.values())
 
 
 def _ruler(stops: list[float], marks: Mapping[str, float | None]) -> None:

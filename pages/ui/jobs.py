@@ -14,9 +14,11 @@ from typing import Any
 from core.experiment import Progress
 from core.limits import Profile
 
+from .process import release_memory
+
 WORKERS = 2
 MOST_ACTIVE = 24  # running or waiting; a further request is turned away
-MOST_FINISHED = 32
+MOST_FINISHED = {Profile.SHARED: 32, Profile.LOCAL: 128}  # locally, room for the longest lecture
 MOST_PAUSED = 3  # each holds its models and their optimisers
 ABANDONED_AFTER = 3.0  # seconds without a look: the tab was closed, or the visitor moved on
 
@@ -30,7 +32,7 @@ class Job:
         self.has_progress = threading.Event()
         self.ended = threading.Event()
         self.error: str | None = None
-        self.seconds = 0.0  # spent working
+        self.seconds = 0.0  # spent with a worker, turns waited for included
         self.watchers: dict[str, float] = {}  # viewer -> when they last looked
 
     @property
@@ -58,11 +60,12 @@ class Scheduler:
         """Find or start a job, and note that this viewer is watching it. None if the queue is full."""
         with self._lock:
             self._waiting = [job for job in self._waiting if self._is_watched(job)]
-            job = self._jobs.pop(key, None) or Job(start())
+            job = self._jobs[key] if key in self._jobs else Job(start())
             if not job.is_over and job not in self._running + self._waiting:
                 if len(self._running + self._waiting) >= MOST_ACTIVE:
                     return None
                 self._waiting.append(job)
+            self._jobs.pop(key, None)
             self._jobs[key] = job
             self._trim()
             if not job.is_over:
@@ -89,7 +92,7 @@ class Scheduler:
     def _trim(self) -> None:
         """Drop the finished and the paused jobs that were watched longest ago."""
         idle = [(key, job) for key, job in self._jobs.items() if job not in self._running + self._waiting]
-        for is_over, most in ((True, MOST_FINISHED), (False, MOST_PAUSED)):
+        for is_over, most in ((True, MOST_FINISHED[Profile.of_server()]), (False, MOST_PAUSED)):
             for key in [key for key, job in idle if job.is_over == is_over][:-most]:
                 del self._jobs[key]
 
@@ -102,27 +105,34 @@ class Scheduler:
             threading.Thread(target=self._work, args=(job,), daemon=True, name="training").start()
 
     def _work(self, job: Job) -> None:
-        while True:
-            with self._lock:
-                if job.is_over or not self._is_watched(job):
-                    self._running.remove(job)
-                    self._dispatch()
-                    return
+        while not self._retire(job):
             started = time.monotonic()
-            try:
-                with self._turn if Profile.of_server() is Profile.SHARED else contextlib.nullcontext():
-                    job.progress = next(job.stream)
-                time.sleep(0.001)  # lets the other worker take its turn
-                if job.progress.done == 1 and job.progress.result is not None:
-                    next(job.stream)  # it has finished, and can let go of its models
-            except StopIteration:
-                job.ended.set()
-            except Exception as error:  # the visitor is told, and the server carries on
-                logging.getLogger(__name__).exception("A run failed")
-                job.error = str(error) or type(error).__name__
-                job.ended.set()
+            self._advance(job)
             job.seconds += time.monotonic() - started
             job.has_progress.set()
+        release_memory()
+
+    def _retire(self, job: Job) -> bool:
+        """Free this job's worker for the next in the queue, if the job is over or unwatched."""
+        with self._lock:
+            if is_idle := job.is_over or not self._is_watched(job):
+                self._running.remove(job)
+                self._dispatch()
+            return is_idle
+
+    def _advance(self, job: Job) -> None:
+        try:
+            with self._turn if Profile.of_server() is Profile.SHARED else contextlib.nullcontext():
+                job.progress = next(job.stream)
+            time.sleep(0.001)  # lets the other worker take its turn
+            if job.progress.done == 1 and job.progress.result is not None:
+                next(job.stream)  # it has finished, and can let go of its models
+        except StopIteration:
+            job.ended.set()
+        except Exception as error:  # the visitor is told, and the server carries on
+            logging.getLogger(__name__).exception("A run failed")
+            job.error = str(error) or type(error).__name__
+            job.ended.set()
 
 
 SCHEDULER = Scheduler()

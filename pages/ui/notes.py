@@ -39,8 +39,3 @@ def notes(view: "View[Any, Any]", result: Any) -> None:
                 st.markdown("This appears when the run has finished.")
             else:
                 panel.show(view, result)
-
-
-def show_the_result(name: str) -> bool:
-    """Whether a note that depends on the result is open."""
-    return any(st.session_state.get(f"{name}.{icon}") for icon in ("menu_book", "download"))

@@ -1,21 +1,15 @@
 """Navigation, and what every page loads first."""
 
-import ctypes
-import gc
-import platform
 from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import pandas  # noqa: F401  # first, or one visitor's thread can meet it half imported by another's
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from core.limits import use_one_thread
-
-from . import runtime
+from . import process, runtime
 
 if TYPE_CHECKING:
     from .view import View
@@ -83,10 +77,9 @@ def run() -> None:
     current = _navigation()
     st.html(f"<style>{runtime.asset('page.css')}</style>")
     runtime.load_vega()
-    use_one_thread()
-    _share_one_heap()
+    process.prepare()  # while the browser reads Vega
     current.run()
-    freeze("first page")
+    process.freeze("first page")
 
 
 def ensure() -> None:
@@ -97,17 +90,3 @@ def ensure() -> None:
     if "navigated" not in st.session_state:
         _navigation()
         st.rerun()
-
-
-@cache
-def freeze(stage: str) -> None:
-    """Hide the imports so far from the garbage collection that follows every run, which otherwise takes 200 ms."""
-    gc.collect()
-    gc.freeze()
-
-
-@cache
-def _share_one_heap() -> None:
-    """By default glibc keeps a heap for each of many threads, and each stays as large as it has ever been."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(-8, 1)  # M_ARENA_MAX

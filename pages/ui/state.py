@@ -4,6 +4,7 @@ Streamlit's own URL binding drops a bad value without a word, knows nothing of c
 puts labels in links. So the URL is read and written here, and the experiment's declaration validates it.
 """
 
+import itertools
 from collections.abc import Mapping
 from typing import Any, Generic
 
@@ -13,6 +14,8 @@ from core.experiment import Experiment, OptionError, P
 from core.limits import Profile
 from core.options import File, Upload, as_text
 
+_TAKES = itertools.count(1)  # one count for all settings, because the scenes of a lecture share a player
+
 
 class Settings(Generic[P]):
     def __init__(self, declaration: type[P]) -> None:
@@ -21,7 +24,7 @@ class Settings(Generic[P]):
         self.params = declaration.parse({})
         self.notices: list[str] = []
         self.refused: dict[str, Any] = {}  # a control keeps what was typed into it, to be corrected
-        self.take = 0  # counts the times that the figure should play from its start
+        self.take = 0  # changes each time that the figure should play from its start
 
     @classmethod
     def of(cls, declaration: type[P], scope: str = "") -> "Settings[P]":
@@ -50,7 +53,7 @@ class Settings(Generic[P]):
     def restart(self, chosen: Mapping[str, Any] | None = None) -> None:
         """Play from the start, with new settings if any are given."""
         touch()
-        self.take += 1
+        self.take = next(_TAKES)
         if chosen is not None:
             self.load(chosen)
 

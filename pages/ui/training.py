@@ -13,7 +13,7 @@ from core.experiment import Experiment, Params, Progress
 from core.limits import Profile
 
 from .jobs import SCHEDULER, Job
-from .shell import freeze
+from .process import freeze
 from .state import Settings
 from .text import plain
 

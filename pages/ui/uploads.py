@@ -57,7 +57,7 @@ def file(settings: Settings[Any], name: str) -> None:
     option, kept = settings.declaration.options()[name], getattr(settings.params, name)
 
     def take(chosen: Any) -> None:
-        settings.change(**{name: Upload(chosen.name, chosen.getvalue())})
+        settings.change(**{name: Upload(chosen.name, chosen.getvalue(), Profile.of_server())})
         settings.restart()
 
     uploader(option.label, take, help=option.help, max_upload_size=MOST_FILE_BYTES[Profile.of_server()] // 10**6)

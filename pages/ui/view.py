@@ -6,7 +6,6 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Generic
 
 import streamlit as st
-from streamlit.errors import StreamlitAPIException
 
 from core.experiment import Experiment, OptionError, P, R
 from core.limits import Profile
@@ -14,11 +13,9 @@ from core.limits import Profile
 from . import controls, player, shell, state, training
 from .drawing.plot import Figure
 from .jobs import SCHEDULER
-from .notes import notes, show_the_result
+from .notes import notes
 from .state import Settings
 from .text import plain
-
-FIGURE = "figure"  # the fragment's key
 
 
 @dataclass(frozen=True)
@@ -30,7 +27,7 @@ class View(Generic[P, R]):
     main: Sequence[str]  # the controls on show; the rest are folded away
     tab: str = ""
     scope: str = ""  # the stage keeps its settings apart from the page's
-    declaration: type[P] | None = None  # the experiment's settings, plus some that change only the figure
+    controls: type[P] | None = None  # the experiment's settings, plus some that change only the figure
     verdict: Callable[[R, Any], str] = lambda result, params: result.verdict
     marks: Callable[[P], Mapping[str, Mapping[str, float | None]]] = lambda params: {}  # option -> label -> value
     hidden: Sequence[str] = ()  # options that mean nothing in this view
@@ -39,8 +36,12 @@ class View(Generic[P, R]):
     chapter: Callable[[R], str] | None = None  # Markdown: the chapter's numbers beside this run's
 
     @property
+    def declaration(self) -> type[P]:
+        return self.controls or self.experiment.params
+
+    @property
     def settings(self) -> Settings[P]:
-        return Settings.of(self.declaration or self.experiment.params, self.scope)
+        return Settings.of(self.declaration, self.scope)
 
     @property
     def params(self) -> P:
@@ -59,12 +60,12 @@ def show(*views: View[Any, Any]) -> None:
         st.title(view.experiment.question, anchor=False)
         st.markdown(view.lead if isinstance(view.lead, str) else view.lead(view.settings.params))
     if len(views) == 1:
-        _body(view)
+        redrawable(view, _body)
     else:
         with st.container(key="tabbed"):
             tabs = st.tabs([each.tab for each in views], key=_tab_key(views), on_change=state.touch)
         with tabs[views.index(view)]:
-            _body(view)
+            redrawable(view, _body)
 
 
 def _tab_key(views: Views) -> str:
@@ -83,8 +84,20 @@ def open_view(views: Views) -> View[Any, Any]:
         view.settings.load_link(link, view.experiment)
         st.session_state[tab_key] = view.tab
     state.settle(page, {} if view is views[0] else {"view": view.experiment.name})
-    state.write_link(view.settings.link)
     return view
+
+
+def redrawable(view: View[Any, Any], draw: Callable[[View[Any, Any]], None]) -> None:
+    """Draw a view's controls and figure, such that a moved control runs only `draw` again."""
+
+    def linked() -> None:
+        state.write_link(view.settings.link)
+        draw(view)
+
+    if view.experiment.is_slow:  # its polling is a fragment, and those are not safe to nest
+        linked()
+    else:
+        st.fragment(linked)()
 
 
 def _body(view: View[Any, Any]) -> None:
@@ -94,18 +107,13 @@ def _body(view: View[Any, Any]) -> None:
     with left:
         main_controls(view)
         folded_controls(view)
-
-    def figure() -> Any:
-        with st.container(gap="xsmall"):
-            with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-                controls.presets(view.settings, view.experiment)
-                if "seed" in view.settings.declaration.options().keys() - view.settings.params.unused():
-                    st.space("stretch")
-                    controls.seed_buttons(view.settings)
-            return outcome(view)
-
-    with right:
-        result = redrawable(view, figure)
+    with right, st.container(gap="xsmall"):
+        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+            controls.presets(view.settings, view.experiment)
+            if "seed" in view.declaration.options().keys() - view.settings.params.unused():
+                st.space("stretch")
+                controls.seed_buttons(view.settings)
+        result = outcome(view)
     with st.container(gap="xsmall", key="beneath"):
         if isinstance(view.details, str):
             st.markdown(view.details)
@@ -114,58 +122,20 @@ def _body(view: View[Any, Any]) -> None:
         notes(view, result)
 
 
-def redrawable(view: View[Any, Any], figure: Callable[[], Any]) -> Any:
-    """Draw the figure such that a moved slider can redraw it alone, and return what `figure` does."""
-    if view.experiment.is_slow:  # its polling is a fragment, and those are not safe to nest
-        return figure()
-
-    @st.fragment(key=FIGURE)
-    def fragment() -> Any:
-        if st.session_state.get("controls drawn") != _control_state(view):
-            st.rerun()  # a preset or a click has changed what the controls should show
-        state.write_link(view.settings.link)
-        return figure()
-
-    st.session_state["controls drawn"] = _control_state(view)
-    return fragment()
-
-
-def _shows_only_a_figure(view: View[Any, Any]) -> bool:
-    """Whether nothing else on the page depends on the result."""
-    is_live = view.experiment.is_slow or callable(view.details) or view.settings.notices
-    return not (is_live or show_the_result(view.experiment.name))
-
-
-def _control_state(view: View[Any, Any], but: str = "") -> Any:
-    params = view.settings.params
-    return {name: value for name, value in params if name != but}, params.unused(), view.marks(params)
-
-
-def _control(view: View[Any, Any], name: str, marks: Mapping[str, float | None] | None = None) -> None:
-    def changed(value: Any) -> None:
-        others = _control_state(view, but=name)
-        view.settings.change(**{name: value})
-        if _shows_only_a_figure(view) and others == _control_state(view, but=name):
-            st.session_state["controls drawn"] = _control_state(view)
-            with contextlib.suppress(StreamlitAPIException):  # no figure is drawn just now, so the whole page runs
-                st.rerun(FIGURE)
-
-    controls.control(view.settings, name, changed, marks)
-
-
 def main_controls(view: View[Any, Any]) -> None:
-    unused, marks = view.settings.params.unused(), {} if view.scope else view.marks(view.settings.params)
+    params = view.settings.params
+    marks = {} if view.scope else view.marks(params)
     for name in view.main:
-        if name not in unused:
-            _control(view, name, marks.get(name))
+        if name not in params.unused():
+            controls.control(view.settings, name, marks.get(name))
 
 
 def folded_controls(view: View[Any, Any]) -> None:
     shown_or_unused = view.settings.params.unused().union(view.main, view.hidden)
-    if folded := [name for name in view.settings.declaration.options() if name not in shown_or_unused]:
-        with st.expander("More settings", key=f"{view.experiment.name}.more"):
-            for name in folded:
-                _control(view, name)
+    if folded := [name for name in view.declaration.options() if name not in shown_or_unused]:
+        with st.expander("More settings", key=f"{view.experiment.name}.more", on_change="rerun") as section:
+            for name in folded if section.open else ():  # hidden widgets would slow every redraw
+                controls.control(view.settings, name)
 
 
 def outcome(view: View[Any, Any]) -> Any:
@@ -184,7 +154,10 @@ def outcome(view: View[Any, Any]) -> Any:
             key = f"{view.scope or view.experiment.name}.player"
             player.play(figure, verdict, key, settings.change, settings.take, is_live)
         with st.container(key="verdict"):
-            status() if status else st.markdown(plain(verdict))
+            if status:
+                status()
+            else:
+                st.markdown(plain(verdict))
 
     if view.experiment.is_slow:
         return training.follow(view.experiment, view.params, settings, draw)
@@ -192,9 +165,8 @@ def outcome(view: View[Any, Any]) -> Any:
     try:
         result = view.experiment.finish(view.params, Profile.of_server())
     except OptionError as error:  # a fault that shows only in the running, such as a bad row in a file
-        st.error(
-            plain(f"{settings.declaration.options()[error.option].label} {error.problem}."), icon=":material/error:"
-        )
+        label = view.declaration.options()[error.option].label
+        st.error(plain(f"{label} {error.problem}."), icon=":material/error:")
         return None
     draw(result, False, None)
     return result

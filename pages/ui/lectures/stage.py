@@ -1,6 +1,7 @@
 """One scene of a lecture, filling the screen."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -32,32 +33,36 @@ def show(talk: Talk, address: dict[str, str]) -> None:
     scene, view = talk.scenes[number - 1], _staged(talk, number)
     if stage.pop("is_new", False):
         view.settings.restart(scene.texts() | stage["settings"])
-        st.session_state["takes"] = view.settings.take = st.session_state.get("takes", 0) + 1_000
     state.settle("lecture", {"scene": str(number), **({"notes": "1"} if notes else {}), **address}, scene.texts())
-    state.write_link(view.settings.link)
+
+    def draw(view: View[Any, Any]) -> None:
+        outcome(view)
+        with dials:
+            if view.main:
+                main_controls(view)
+            else:
+                st.space("stretch")
 
     with st.container(key="stage", gap="xsmall"):
         st.title(plain(scene.headline), anchor=False)
         if notes:
             with st.container(key="note"):
                 st.markdown(plain(scene.note))
-        with st.container():
-            redrawable(view, lambda: outcome(view))
+        figure = st.container()
         with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-            with st.container(horizontal=True, gap="medium"):
-                main_controls(view) if view.main else st.space("stretch")
-            with st.container(horizontal=True, width="content", gap="xsmall", vertical_alignment="center"):
-                st.button("Back", on_click=go, args=(number - 1, notes), disabled=number == 1, shortcut="PageUp")
-                st.markdown(f"{number} / {len(talk.scenes)}", width="content")
-                st.button(
-                    "Next",
-                    on_click=go,
-                    args=(number + 1, notes),
-                    disabled=number == len(talk.scenes),
-                    shortcut="PageDown",
-                    type="primary",
-                )
-                st.button("Leave", on_click=go, args=(None,), type="tertiary")
+            dials = st.container(horizontal=True, gap="medium")
+            _buttons(number, len(talk.scenes), notes)
+        with figure:
+            redrawable(view, draw)
+
+
+def _buttons(number: int, count: int, notes: bool) -> None:
+    with st.container(horizontal=True, width="content", gap="xsmall", vertical_alignment="center"):
+        back, forward = partial(go, number - 1, notes), partial(go, number + 1, notes)
+        st.button("Back", on_click=back, disabled=number == 1, shortcut="PageUp")
+        st.markdown(f"{number} / {count}", width="content")
+        st.button("Next", on_click=forward, disabled=number == count, shortcut="PageDown", type="primary")
+        st.button("Leave", on_click=go, args=(None,), type="tertiary")
 
 
 @st.fragment(run_every=training.POLL_SECONDS)
@@ -67,7 +72,7 @@ def prepare(talk: Talk) -> None:
     while done < len(talk.scenes):
         scene = talk.scenes[done]
         view = scene.resolve()
-        shown = (view.declaration or view.experiment.params).parse(scene.texts(), Profile.of_server())
+        shown = view.declaration.parse(scene.texts(), Profile.of_server())
         params = shown.narrowed(view.experiment.params)
         if not view.experiment.is_slow:
             view.figure(view.experiment.finish(params, Profile.of_server()), shown)

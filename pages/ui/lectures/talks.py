@@ -46,7 +46,7 @@ class Scene(BaseModel):
             raise TalkError(f"page: accepts one of {known}; got {self.page[:40]!r}")
         if (view := views.get(self.view or self.page)) is None:
             raise TalkError(f"view: accepts one of {', '.join(views)}; got {self.view[:40]!r}")
-        declaration = view.declaration or view.experiment.params
+        declaration = view.declaration
         if unknown := [name for name in self.controls if name not in declaration.options()]:
             raise TalkError(f"controls: accepts some of {', '.join(declaration.options())}; got {unknown[0][:40]!r}")
         try:

@@ -1,0 +1,34 @@
+"""The server's process, tuned to answer quickly and to stay within a small host's memory."""
+
+import ctypes
+import gc
+import platform
+from functools import cache
+
+from core.limits import use_one_thread
+
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8
+
+
+@cache
+def prepare() -> None:
+    """Call before any page runs."""
+    gc.set_threshold(50_000)  # Streamlit collects after every run, and collecting in between slows the imports
+    if _GLIBC:  # by default each of many threads has a heap, which stays as large as it has ever been
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+    import pandas  # noqa: F401  # or one visitor's thread can meet it half imported by another's
+
+    use_one_thread()
+
+
+@cache
+def freeze(stage: str) -> None:
+    """Hide the imports so far from the garbage collection that follows every run, which otherwise takes 200 ms."""
+    gc.freeze()
+
+
+def release_memory() -> None:
+    """Return the heap's free pages to the system. By itself, glibc returns only those at the top."""
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
