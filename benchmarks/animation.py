@@ -4,13 +4,13 @@ import io
 
 from PIL import Image
 
-from .harness import ROOT, SETTLED, chromium, new_page, serve
+from .harness import ROOT, chromium, new_page, serve, settle
 
 if __name__ == "__main__":
     with chromium() as browser, serve() as server:
         page, frames = new_page(browser, reduced_motion="reduce"), []
         page.goto(f"{server.url}/window")
-        page.wait_for_selector(SETTLED)
+        settle(page)
         page.wait_for_timeout(1500)
         scrubber = page.get_by_role("slider", name="Frame")
         for frame in range(int(scrubber.get_attribute("max") or 0) + 1):

@@ -58,10 +58,8 @@ def recurrence() -> Iterator[Row]:
 def prefixes() -> Iterator[Row]:
     pin_to_one_thread()
     task = Chapter(0.52, 64)
-    network, tokens = (
-        Decoder(task.vocabulary, 128, layers=3, heads=4),
-        task.draw(np.random.default_rng(0), 100, 64).tokens,
-    )
+    network = Decoder(task.vocabulary, 128, layers=3, heads=4)
+    tokens = task.draw(np.random.default_rng(0), 100, 64).tokens
     initialise(network, generator(0), 1.0)
     one_by_one = best(lambda: [beliefs(network, tokens[:, :end]) for end in range(1, 66)], 2)
     yield compared("beliefs at every prefix, 100 chains of 64 hops", best(lambda: beliefs(network, tokens)), one_by_one)

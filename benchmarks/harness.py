@@ -15,9 +15,8 @@ from typing import Any
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
-SETTLED = ".player[data-live=false]"
-PLAYER_STATE = """([...document.querySelectorAll("[class*='-player'] *")].find((each) => each.shadowRoot)
-    ?.shadowRoot.querySelector('.player')?.dataset ?? {})"""
+PLAYER_STATE = """(([...document.querySelectorAll("[class*='-player'] *")].find((each) => each.shadowRoot)
+    ?.shadowRoot ?? document).querySelector('.player')?.dataset ?? {})"""
 NO_BROWSER = "no Chromium found: install it (on Debian, apt-get install chromium) or set YONGLIN_BROWSER to its path"
 
 

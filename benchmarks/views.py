@@ -5,7 +5,6 @@ import sys
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
 from pathlib import Path
 from subprocess import DEVNULL
 from typing import Any
@@ -86,7 +85,7 @@ def every_view() -> Iterator[Row]:
                 yield " ".join([experiment.name, *words]), f"{seen}; command {typed:.1f} s", ""
 
 
-def _computations() -> list[Experiment[Any, Any]]:
+def computations() -> list[Experiment[Any, Any]]:
     """One experiment for each computation that needs no download."""
     experiments = [catalog.experiment(name) for name in reversed(catalog.MODULES) if "llm" not in name]
     return list({experiment.compute: experiment for experiment in experiments}.values())[::-1]
@@ -100,12 +99,12 @@ def _two_at_a_time(lines: list[list[str]]) -> Iterator[Row]:
 
 
 def long_runs() -> Iterator[Row]:
-    slow = [experiment for experiment in _computations() if experiment.is_slow and _larger(experiment)]
+    slow = [experiment for experiment in computations() if experiment.is_slow and _larger(experiment)]
     yield from _two_at_a_time([[experiment.name, *_words(_larger(experiment))] for experiment in slow])
 
 
-def _costliest(experiment: Experiment[Any, Any], steps_first: bool) -> dict[str, int]:
-    """Each size in turn, as large as a shared server then allows. Steps trade against the rest, so there are two orders."""
+def costliest(experiment: Experiment[Any, Any], steps_first: bool) -> dict[str, int]:
+    """Each size in turn, as large as a shared server then allows. Steps go first or last."""
     options = experiment.params.options()
     sizes = {name: option for name, option in options.items() if isinstance(option, Count) and name != "seed"}
     chosen = {"steps": int(sizes["steps"].low)} if "steps" in sizes and experiment.is_slow else {}
@@ -118,15 +117,16 @@ def _costliest(experiment: Experiment[Any, Any], steps_first: bool) -> dict[str,
 
     for name in sorted(sizes, key=lambda name: (name == "steps") != steps_first):
         values = range(int(sizes[name].high), int(sizes[name].low) - 1, -1)
-        chosen |= {name: value for value in islice((v for v in values if not is_refused(name, v)), 1)}
+        if (most := next((value for value in values if not is_refused(name, value)), None)) is not None:
+            chosen[name] = most
     return chosen
 
 
 def shared_limits() -> Iterator[Row]:
     """The most that one visitor can ask of a shared server."""
     lines = [
-        [experiment.name, *_words(_costliest(experiment, steps_first))]
-        for experiment in _computations()
+        [experiment.name, *_words(costliest(experiment, steps_first))]
+        for experiment in computations()
         for steps_first in (False, True)
     ]
     yield from _two_at_a_time(list({tuple(sorted(words)): words for words in lines if words[1:]}.values()))

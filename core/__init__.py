@@ -24,8 +24,9 @@ def analyse(
 ) -> "Analysis":
     """Measure P(yes) by [step] or [chain, step], or whole beliefs [chain, step, answer]. NaN pads a short chain.
 
-    `prior` is the followed answer's share, or one for each answer. `truth` is the right answer's index, where 1 is yes: one for
-    all, by [chain], or by [chain, step]. The curves and the plateau follow `answer`.
+    `prior` is the followed answer's share, or one for each answer.
+    `truth` is the right answer's index, where 1 is yes: one for all, by [chain], or by [chain, step].
+    The curves and the plateau follow `answer`.
     """
     from .beliefs import analysis
     from .beliefs.trajectory import Trajectory

@@ -12,11 +12,16 @@ from .experiment import Columns, Experiment, Params, Preset, Result
 from .options import Count, Number
 
 
-def forgetful_bayes(prior: float, forgetting: float | Array, evidence: Array) -> Array:
-    """P(yes) at each step, from ℓ_t = (1 − η) ℓ_{t−1} + η logit A + e_t and ℓ_0 = logit A."""
-    lead = np.zeros((len(evidence) + 1, *np.broadcast(forgetting, evidence[0]).shape))  # ℓ_t − logit A
+def remembered(forgetting: float | Array, evidence: Array) -> Array:
+    """The evidence still held at each step, ℓ_t − logit A, from ℓ_t = (1 − η) ℓ_{t−1} + η logit A + e_t."""
+    lead = np.zeros((len(evidence) + 1, *np.shape(forgetting)))
     for step, clue in enumerate(evidence):
         lead[step + 1] = (1 - forgetting) * lead[step] + clue
+    return lead
+
+
+def belief_from(prior: float, lead: Array) -> Array:
+    """P(yes), by Bayes' rule."""
     return expit(logit(prior) + lead)
 
 
@@ -67,7 +72,7 @@ class ForgettingRun(Result):
 
 def compute(params: HomeParams) -> ForgettingRun:
     evidence = params.evidence * params.clue_at()
-    return ForgettingRun(params, forgetful_bayes(params.prior, params.forgetting, evidence))
+    return ForgettingRun(params, belief_from(params.prior, remembered(params.forgetting, evidence)))
 
 
 HOME = Experiment(

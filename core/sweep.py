@@ -49,7 +49,7 @@ def _run(name: str, settings: Mapping[str, Any], path: Path) -> None:
 def sweep(
     name: str, fixed: Mapping[str, Any], varied: Mapping[str, Sequence[Any]], folder: Path, jobs: int = -1
 ) -> tuple[int, int]:
-    """Write runs/*.json, and then one CSV file for each table. Returns how many runs there are, and how many are new."""
+    """Write runs/*.json, and then one CSV file for each table. Returns the number of runs, and of new ones."""
     experiment, runs = catalog.experiment(name), {}
     for values in itertools.product(*varied.values()):
         settings = {**fixed, **dict(zip(varied, values, strict=True))}

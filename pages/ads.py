@@ -10,7 +10,10 @@ VIEWS: Views = [
         ADS,
         race,
         tab="One race",
-        lead="ADS, the book's adaptive rule, takes small steps while the belief is unsure. That changes the journey, but not the anchor that it heads for.",
+        lead=(
+            "ADS, the book's adaptive rule, takes small steps while the belief is unsure. "
+            "That changes the journey, but not the anchor that it heads for."
+        ),
         controls=AdsControls,
         main=["eta", "steps", "classes", "rivals"],
         verdict=lambda run, params: run.story(params.shown),

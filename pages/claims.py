@@ -18,11 +18,14 @@ GROUPS = {
 
 def card(claim: Claim, found: Finding, color: str) -> None:
     view = claim.runs[0].name
-    with st.container(gap="xxsmall"):
-        st.markdown(
-            f"**{plain(claim.words)}**  \n:{color}[**{found.verdict[0].upper()}{found.verdict[1:]}.**] {plain(claim.correction)}  \n"
-            f"{plain(claim.measure)}: **{number(float(found.measured)).replace('-', '−')}**  \nThe chapter ({claim.section}) has: {plain(claim.chapter)}"
-        )
+    with st.container(gap="xsmall"):
+        verdict, measured = found.verdict[0].upper() + found.verdict[1:], number(float(found.measured))
+        st.markdown(f"**{plain(claim.words)}**  \n:{color}[**{verdict}.**] {plain(claim.correction)}")
+        with st.container(key=f"measure-{claim.id}"):
+            st.markdown(
+                f"{plain(claim.measure)}  \nHere: **{measured.replace('-', '−')}**  \n"
+                f"In the chapter ({claim.section}): {plain(claim.chapter)}"
+            )
         settings = {name: as_text(value) for name, value in claim.runs[0].settings.items()}
         st.page_link(
             shell.page(shell.page_of(view)),

@@ -14,7 +14,10 @@ VIEWS: Views = [
         descent,
         controls=ContractionControls,
         tab="Descent",
-        lead="The anchor A is the prior. If each step goes downhill in a bowl centred on it, the belief ends there. KL measures the distance left.",
+        lead=(
+            "The anchor A is the prior. If each step goes downhill in a bowl centred on it, the belief ends there. "
+            "KL measures the distance left."
+        ),
         main=["energy", "operator", "eta", "lipschitz", "gamma", "click"],
         marks=step_marks,
         chapter=chapter.contraction,
@@ -39,7 +42,10 @@ VIEWS: Views = [
         STABILITY,
         tabs.stability,
         tab="Stability",
-        lead="The narrower the bowl, the smaller the step must be, but the chapter's limit shrinks faster than the real one.",
+        lead=(
+            "The narrower the bowl, the smaller the step must be, "
+            "but the chapter's limit shrinks faster than the real one."
+        ),
         main=["eta", "conditioning"],
     ),
     View(

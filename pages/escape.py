@@ -21,7 +21,10 @@ VIEWS: Views = [
         ESCAPE,
         escape.verifiers,
         tab="Two verifiers",
-        lead="Two checks watch one descent. One asks whether the reasoning has settled; the other, whether the answer is right.",
+        lead=(
+            "Two checks watch one descent. "
+            "One asks whether the reasoning has settled; the other, whether the answer is right."
+        ),
         main=["truth", "eta", "epsilon"],
         details=ANALOGY,
     ),

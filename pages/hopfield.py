@@ -25,7 +25,9 @@ VIEWS: Views = [
         classical,
         controls=HopfieldControls,
         tab="Classical network",
-        lead="The classical network adds all its memories into one weight matrix, so memories that look alike interfere.",
+        lead=(
+            "The classical network adds all its memories into one weight matrix, so memories that look alike interfere."
+        ),
         main=["letters", "noise", "mask"],
         hidden=["clock"],
     ),
@@ -47,7 +49,10 @@ VIEWS: Views = [
         FIXED_POINTS,
         tabs.branches,
         tab="Fixed points",
-        lead="The chapter says that every path ends at one point. That is so for small β; then further attractors appear.",
+        lead=(
+            "The chapter says that every path ends at one point. "
+            "That is so for small β; then further attractors appear."
+        ),
         main=["beta", "patterns"],
     ),
     View(

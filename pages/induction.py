@@ -6,7 +6,10 @@ VIEWS: Views = [
     View(
         INDUCTION,
         formation,
-        lead="To continue a repeat of unknown period, one head notes what came before each token, and a second looks that up.",
+        lead=(
+            "To continue a repeat of unknown period, one head notes what came before each token, "
+            "and a second looks that up."
+        ),
         main=["sequence", "layers", "off", "data", "steps"],
     ),
 ]

@@ -8,7 +8,10 @@ VIEWS: Views = [
         LAKE,
         fishing,
         tab="The lake",
-        lead="One stored item matches the query and says yes. Every later one is random, and each takes a little attention.",
+        lead=(
+            "One stored item matches the query and says yes. "
+            "Every later one is random, and each takes a little attention."
+        ),
         main=["dimension", "prior", "beta", "items"],
     ),
     View(

@@ -8,7 +8,10 @@ VIEWS: Views = [
         passage,
         controls=LayersControls,
         tab="The forward pass",
-        lead="Three cups are swapped: where is the ball? The dot is the model's belief after each half-layer. The nearer a corner, the surer it is.",
+        lead=(
+            "Three cups are swapped: where is the ball? The dot is the model's belief after each half-layer. "
+            "The nearer a corner, the surer it is."
+        ),
         main=["model", "eta", "hop", "layers", "game"],
         verdict=lambda run, params: run.story(params.model),
     ),
@@ -17,7 +20,9 @@ VIEWS: Views = [
         two_dynamics,
         controls=LayersControls,
         tab="Two dynamics",
-        lead="Training changes the weights, and so the path. A forward pass changes no weight: it only follows the path.",
+        lead=(
+            "Training changes the weights, and so the path. A forward pass changes no weight: it only follows the path."
+        ),
         main=["hop", "layers", "game", "steps"],
         hidden=["model", "eta"],
         verdict=lambda run, params: run.training_verdict,

@@ -1,7 +1,9 @@
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from core.limits import RUN_LOCALLY
 from pages.ui import shell, state, uploads
 from pages.ui.lectures import stage, talks
 from pages.ui.text import plain
@@ -38,41 +40,44 @@ def keep(talk: talks.Talk | None) -> None:
     st.session_state.update(talk=talk, preparing=None)
 
 
-def overview(talk: talks.Talk) -> None:
-    with st.container(gap="xxsmall", key="heading"):
-        st.title(plain(talk.title), anchor=False)
-        st.markdown(
-            "On stage, Page Down and Page Up change the scene, as a clicker does. To add a scene, open Export on any page."
-        )
-    if problem := st.session_state.pop("talk problem", None):
-        st.warning(plain(problem))
+def toolbar(talk: talks.Talk) -> None:
     with st.container(horizontal=True):
-        st.button(
-            "Start",
-            on_click=stage.go,
-            args=(1,),
-            type="primary",
-            icon=":material/play_arrow:",
-            disabled=not talk.scenes,
-        )
-        st.button("Start with notes", on_click=stage.go, args=(1, True), disabled=not talk.scenes)
-        st.button(
-            "Prepare", on_click=lambda: st.session_state.update(preparing=0), help="Train every scene's models now."
-        )
+        start = partial(st.button, on_click=stage.go, disabled=not talk.scenes)
+        start("Start", key="primary", args=(1,), type="primary", icon=":material/play_arrow:")
+        start("Start with notes", args=(1, True))
+        if st.button("Prepare", help="Train every scene's models now."):
+            st.session_state["preparing"] = 0
         st.download_button("Download", talk.toml(), "lecture.toml", on_click="ignore", icon=":material/download:")
         with st.popover("Load", icon=":material/upload:"):
             uploads.uploader("A lecture file", load, type=["toml"], max_upload_size=1)
+
+
+def card(talk: talks.Talk, number: int) -> None:
+    scene, others = talk.scenes[number - 1], talk.scenes[: number - 1] + talk.scenes[number:]
+    words, actions = st.container(border=True).columns([6, 1], vertical_alignment="center")
+    words.markdown(f"**{number}\\. {plain(scene.headline)}**  \n{plain(scene.note)}")
+    with actions, st.container(horizontal=True, vertical_alignment="center"):
+        shorter = talk.model_copy(update={"scenes": others})
+        st.button("Open", f"open {number}", on_click=stage.go, args=(number,), size="medium")
+        st.button("Remove", f"remove {number}", on_click=keep, args=(shorter,), type="tertiary")
+
+
+def overview(talk: talks.Talk) -> None:
+    with st.container(gap="xxsmall", key="heading"):
+        st.title(plain(talk.title), anchor=False)
+        st.markdown("On stage, a clicker or Page Down changes the scene. To add a scene, open Export on any page.")
+    if problem := st.session_state.pop("talk problem", None):
+        st.warning(plain(problem))
+    if talk is not talks.built_in() and (large := talk.beyond_this_server()):
+        scenes = ", ".join(map(str, large))
+        st.warning(f"These scenes ask too much of a shared server, and will use defaults: {scenes}. {RUN_LOCALLY}")
+    toolbar(talk)
     if st.session_state.get("preparing") is not None:
         stage.prepare(talk)
     elif st.session_state.get("prepared") == talk:
         st.success("Every scene is ready.")
-
-    for number, scene in enumerate(talk.scenes, 1):
-        with st.container(horizontal=True, border=True, vertical_alignment="center"):
-            st.markdown(f"**{number}\\. {plain(scene.headline)}**  \n{plain(scene.note)}", width="stretch")
-            shorter = talk.model_copy(update={"scenes": talk.scenes[: number - 1] + talk.scenes[number:]})
-            st.button("Open", f"open {number}", on_click=stage.go, args=(number,), size="medium")
-            st.button("Remove", f"remove {number}", on_click=keep, args=(shorter,), type="tertiary")
+    for number in range(1, len(talk.scenes) + 1):
+        card(talk, number)
     if talk is talks.built_in():
         st.button("Start a lecture of my own", on_click=keep, args=(talks.Talk(format=talks.FORMAT),))
     else:

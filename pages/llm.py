@@ -12,9 +12,8 @@ from pages.ui.view import View, Views, show
 
 def provenance(run: Tabled) -> None:
     if run.summary.get("recorded"):
-        st.caption(
-            f"`yonglin record llm` made this recording. {plain(f'To use any model or text, {HOW_TO_RUN}; then choose Live.')}"
-        )
+        advice = plain(f"To use any model or text, {HOW_TO_RUN}; then choose Live.")
+        st.markdown(f"`yonglin record llm` made this recording. {advice}")
 
 
 def sentences(run: Tabled) -> None:
@@ -28,7 +27,10 @@ VIEWS: Views = [
         llm.light,
         controls=llm.LightControls,
         tab="A long story",
-        lead="“The light is on. Ann walks past. Bob walks past. … Is the light on or off?” Ten worked examples come first.",
+        lead=(
+            "“The light is on. Ann walks past. Bob walks past. "
+            "… Is the light on or off?” Ten worked examples come first."
+        ),
         main=["share", "notes", "source", "model"],
         details=provenance,
     ),
@@ -46,7 +48,10 @@ VIEWS: Views = [
         llm.through_layers,
         controls=llm.LensControls,
         tab="Layer by layer",
-        lead="The story of the light, now with three colours. Each layer's state at the last token is read through the model's output head.",
+        lead=(
+            "The story of the light, now with three colours. "
+            "Each layer's state at the last token is read through the model's output head."
+        ),
         main=["source", "model", "hops"],
         details=provenance,
     ),

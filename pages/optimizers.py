@@ -10,7 +10,11 @@ VIEWS: Views = [
         race,
         controls=RaceControls,
         tab="The race",
-        lead="ADS, the book's optimiser, slows down while the model is unsure. After the race comes a control: plain SGD at ADS's average rate.",
+        opens_on="last",
+        lead=(
+            "ADS, the book's optimiser, slows down while the model is unsure. "
+            "After the race comes a control: plain SGD at ADS's average rate."
+        ),
         main=["task", "rate", "seeds", "steps"],
         chapter=chapter.optimizers,
     ),

@@ -7,7 +7,10 @@ VIEWS: Views = [
         SCRATCHPAD,
         learning,
         tab="Two ways to answer",
-        lead="A ball is under one of five cups, which get swapped. Two copies of one decoder train; one may write the cup down each time.",
+        lead=(
+            "A ball is under one of five cups, which get swapped. "
+            "Two copies of one decoder train; one may write the cup down each time."
+        ),
         main=["hops", "steps"],
         details="Both get the right cup as a label after every swap. In the test, a model reads only its own notes.",
     ),
@@ -15,7 +18,10 @@ VIEWS: Views = [
         ONE_GAME,
         one_game,
         tab="One game",
-        lead="With its last note in view, each step is one small lookup. Without notes, the whole game must fit through two layers.",
+        lead=(
+            "With its last note in view, each step is one small lookup. "
+            "Without notes, the whole game must fit through two layers."
+        ),
         main=["hops", "steps"],
         verdict=lambda run, params: run.game_verdict,
     ),
@@ -24,7 +30,9 @@ VIEWS: Views = [
         sampling,
         meanwhile=lambda run: learning(run, run.params),
         tab="Errors compound",
-        lead="Now the notes are sampled, as a language model's are. Each step trusts the note before it, right or wrong.",
+        lead=(
+            "Now the notes are sampled, as a language model's are. Each step trusts the note before it, right or wrong."
+        ),
         main=["temperature", "hops", "steps"],
     ),
 ]

@@ -13,7 +13,7 @@ def details(run: TracesRun) -> None:
             "The example", lambda: example().data, "example.csv", icon=":material/download:", on_click="ignore"
         )
     for note in run.traces.notes:
-        st.caption(plain(note))
+        st.markdown(plain(note))
     found, (low, high) = run.summary, run.found.plateau_interval
     plateau = f"{found['plateau']:.3f}" + f" ({low:.3f} to {high:.3f})" * (low == low)
     row = [

@@ -13,8 +13,9 @@ EXAMPLE_HOPS = 32
 
 
 def details(run: WindowRun) -> None:
-    st.caption(
-        f"{run.task.caveat} The band holds the middle 80% of chains. Exact Bayes is the best possible answer; on parity it is the truth."
+    st.markdown(
+        f"{run.task.caveat} The band holds the middle 80% of chains. "
+        "Exact Bayes is the best possible answer; on parity it is the truth."
     )
     words, truth = run.task.words(run.example.tokens[0]), run.example.labels[0]
     shown = ", ".join(words[: EXAMPLE_HOPS + 1]) + (", …" if len(words) > EXAMPLE_HOPS + 1 else ".")
@@ -37,7 +38,8 @@ VIEWS: Views = [
         controls=WindowControls,
         tab="Three models",
         lead=lambda params: (
-            f"A recurrent GRU, a small GPT-like decoder and a feed-forward net train now. {plain(TASKS[params.task].question)}"
+            "A recurrent GRU, a small GPT-like decoder and a feed-forward net train now. "
+            f"{plain(TASKS[params.task].question)}"
         ),
         main=["task", "prior", "hops", "steps", "clock"],
         verdict=lambda run, params: f"Once trained, t{run.verdict[1:]}",
@@ -55,7 +57,10 @@ VIEWS: Views = [
         RECORDED_64,
         recorded,
         tab="64 hops (recorded)",
-        lead="A recording, because it takes minutes: three layers, 128 wide, 1000 chains of which 52% are intact, 300 epochs.",
+        lead=(
+            "A recording, because it takes minutes: three layers, 128 wide, 1000 chains of which 52% are intact, "
+            "300 epochs."
+        ),
         main=[],
         chapter=chapter.recorded,
     ),

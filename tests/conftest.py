@@ -37,15 +37,14 @@ def visit(browser):
         if not sent.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")):
             faults.append(f"request to {sent.url}")
 
-    def open_page(url, settled=True, **context):
+    def open_page(url, ready=harness.settle, **context):
         page = harness.new_page(browser, **{"reduced_motion": "reduce", **context})
         pages.append(page)
         page.on("console", console)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", request)
         page.goto(url)
-        if settled:
-            harness.settle(page)
+        ready(page)
         return page
 
     yield open_page

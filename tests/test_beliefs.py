@@ -8,7 +8,7 @@ from scipy import optimize, special, stats
 from core.beliefs.analysis import Regime, algorithm1, analyse
 from core.beliefs.simplex import kl, project, yes_no
 from core.beliefs.trajectory import Trajectory
-from core.home import HOME, forgetful_bayes
+from core.home import HOME, belief_from, remembered
 from core.reasoning.tasks import Chain
 
 HOPS = np.arange(41)
@@ -55,7 +55,7 @@ def test_projection_of_a_huge_point_is_a_vertex():
 
 def test_forgetful_bayes():
     ref = Reference("forgetful_bayes")
-    ref.check(p_yes=forgetful_bayes(ref.A, ref.eta, ref.evidence))
+    ref.check(p_yes=belief_from(ref.A, remembered(ref.eta, ref.evidence)))
 
 
 def test_without_forgetting_there_is_no_fall():

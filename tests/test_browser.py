@@ -1,11 +1,11 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from access import fits_a_phone, is_accessible, tab_to
 from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks.harness import ROOT, SETTLED, drag, first_slider, new_page, redrawn, serve, streamlit
+from benchmarks.harness import ROOT, drag, first_slider, redrawn, serve, settle, streamlit
 from pages.ui.shell import PAGES, views_of
 
 expect.set_options(timeout=30_000)
@@ -45,12 +45,11 @@ def plays_scrubs_and_answers(page, path, way):
     assert player.evaluate(PIXELS) != before
     assert "?" in page.url
     expect(page.locator(".error, [data-testid=stException]").filter(has_text=re.compile("."))).to_have_count(0)
-    found = Axe().run(page, context="[class*='-player'], .st-key-verdict, .st-key-heading").response["violations"]
-    assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
+    is_accessible(page)
 
 
 @pytest.mark.parametrize("path", PATHS)
-def test_every_page_works_in_both_themes_and_on_a_phone(visit, server, path):
+def test_every_page_works_in_both_themes_by_keyboard_and_on_a_phone(visit, server, path):
     page = visit(f"{server.url}/{path}")
     for part in (button(page, "Play"), verdict(page)):  # with reduced motion it shows its last frame, and waits
         expect(part).to_be_in_viewport(ratio=0.99)
@@ -58,8 +57,13 @@ def test_every_page_works_in_both_themes_and_on_a_phone(visit, server, path):
     with redrawn(page):
         page.emulate_media(color_scheme="dark")
     plays_scrubs_and_answers(page, path, -1)
-    page.set_viewport_size({"width": 390, "height": 720})
-    page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollWidth <= 390", timeout=5000)
+
+    tab_to(page.locator(".player")).press("Home")
+    expect(page.locator(".player")).to_have_attribute("data-frame", "0")
+    tab_to(page.locator("summary", has_text="Export")).press("Enter")
+    with page.expect_download():
+        tab_to(button(page, r"Animation \(HTML\)")).press("Enter")
+    fits_a_phone(page)
     assert page.locator(".player").bounding_box()["width"] > 330
 
 
@@ -106,13 +110,15 @@ def test_settings_survive_a_visit_to_another_page(visit, server):
 
 
 def test_training_is_live_and_can_be_cancelled_and_carried_on(visit, server):
-    page = visit(f"{server.url}/window?seed=4321&steps=900", settled=False)
+    page = visit(
+        f"{server.url}/window?seed=4321&steps=900", ready=lambda page: page.wait_for_selector(".player[data-frame]")
+    )
     player = page.locator(".player")
     expect(player).to_have_attribute("data-live", "true")
     expect(player).not_to_have_attribute("data-frame", "0")
     button(page, "Cancel").click()
     expect(verdict(page)).to_contain_text("Cancelled at")
-    page.wait_for_selector(SETTLED)
+    settle(page)
     assert int(player.get_attribute("data-frame")) < 20
     button(page, "Replay").click()
     expect(verdict(page)).to_contain_text("the GRU holds the truth", timeout=90_000)
@@ -160,26 +166,28 @@ def test_an_upload_stays_text_and_stays_with_its_visitor(visit, server):
     expect(verdict(visit(page.url))).to_contain_text("Example, from our")
 
 
-def test_the_keyboard_alone_reaches_a_slider_and_the_player(visit, server):
+def test_the_keyboard_alone_moves_a_slider_and_changes_the_tab(visit, server):
     page = visit(f"{server.url}/lake")
-    for target, key in ((first_slider(page).get_by_role("slider"), "ArrowRight"), (page.locator(".player"), "Home")):
-        for _ in range(60):
-            page.keyboard.press("Tab")
-            if target.evaluate("element => element.matches(':focus')"):
-                break
-        page.keyboard.press(key)
+    tab_to(first_slider(page).get_by_role("slider")).press("ArrowRight")
     expect(page).to_have_url(re.compile("dimension=3"))
-    expect(page.locator(".player")).to_have_attribute("data-frame", "0")
+    tab_to(page.get_by_role("tab", name="The lake")).press("ArrowRight")
+    expect(page).to_have_url(re.compile("view=dilution"))
 
 
-def test_claims_fill_in_and_link_to_their_evidence(browser, server):
-    page = new_page(browser)
-    page.goto(f"{server.url}/claims")
-    expect(page.get_by_text("A partial cue retrieves the whole memory.")).to_be_visible()
-    page.get_by_role("link", name="See it").last.click()
-    page.wait_for_selector(SETTLED)
-    expect(page.get_by_role("alert").filter(has_text="link")).to_have_count(0)
-    page.close()
+def test_claims_fill_in_and_link_to_their_evidence(visit, server):
+    page = visit(f"{server.url}/claims", ready=lambda page: page.get_by_text("A partial cue retrieves").wait_for())
+    button(page, "Cancel").click()
+    expect(verdict(page)).to_contain_text("Cancelled at")
+    is_accessible(page)
+    fits_a_phone(page)
+    tab_to(page.get_by_role("link", name="See it").first).press("Enter")
+    settle(page)
+    expect(page.get_by_role("alert").filter(has_text=re.compile("."))).to_have_count(0)
+
+
+def test_a_page_can_open_on_a_preset_without_changing_what_a_link_means(visit, server):
+    expect(visit(f"{server.url}/optimizers")).to_have_url(f"{server.url}/optimizers?task=last")
+    expect(verdict(visit(f"{server.url}/optimizers?seeds=1&steps=50"))).to_contain_text("The labels are random")
 
 
 def test_the_cloud_entry_point_serves_the_shared_profile(visit):

@@ -3,12 +3,14 @@
 import json
 import re
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.harness import ROOT
+from benchmarks.views import computations, costliest
 from core import catalog, cli, report
 from core.experiment import OptionError
 from core.limits import Profile
@@ -57,9 +59,8 @@ def corners(name):
     }
 
     def values(key):
-        return [
-            value for value in extremes(options[key]) if not (key == "steps" and base and value > 100)
-        ]  # the same code, for longer
+        is_long = key == "steps" and base  # the longest trainings have a test of their own
+        return [value for value in extremes(options[key]) if not (is_long and value > 100)]
 
     def anywhere(key):
         option = options[key]
@@ -108,12 +109,45 @@ def test_the_engine_and_the_figure(name):
     assert drawn
 
 
+@pytest.mark.parametrize("steps_first", [False, True])
+@pytest.mark.parametrize("experiment", computations(), ids=lambda experiment: experiment.name)
+def test_the_largest_shared_run_starts_in_little_memory_and_nothing_larger_does(experiment, steps_first):
+    """The benchmark `shared-limits` times these same runs to their end."""
+    largest = costliest(experiment, steps_first)
+    for name in largest:
+        with pytest.raises(OptionError):
+            experiment.params.parse(largest | {name: largest[name] + 1}, Profile.SHARED)
+    if not largest:
+        return
+    params = experiment.params.parse(largest, Profile.SHARED)
+    tracemalloc.start()
+    try:
+        first = next(experiment.stream(params, Profile.SHARED))
+        assert tracemalloc.get_traced_memory()[1] < 64e6  # NumPy's arrays; torch's are not traced
+    finally:
+        tracemalloc.stop()
+    assert first.done < 0.1 or first.result.verdict
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("intervene", {"test_hops": 320, "chains": 256, "width": 64, "layers": 3, "steps": 0}),
+        ("prior-sweep", {"priors": 13, "seeds": 20, "hops": 42, "steps": 10}),
+        ("rates", {"seeds": 20, "steps": 100}),
+    ],
+)
+def test_a_shared_budget_counts_more_than_training_steps(name, settings):
+    with pytest.raises(OptionError, match="Start the app with the yonglin command"):
+        catalog.experiment(name).params.parse(settings, Profile.SHARED)
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_the_command_line_and_the_page(name, monkeypatch, capsys):
     app = AppTest.from_file(ROOT / "app.py", default_timeout=60).run().switch_page(f"pages/{page_of(name)}.py")
     cases = corners(name)
     for case in cases[:: max(1, len(cases) // 5)]:
-        app.query_params = {"view": name, **case}
+        app.query_params, app.session_state[f"{name}.more"] = {"view": name, **case}, True
         assert not app.run().exception, case
 
         known = {key: value for key, value in case.items() if key in catalog.experiment(name).params.options()}

@@ -8,10 +8,11 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
+from access import fits_a_phone, is_accessible, tab_to
 from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks.harness import SETTLED, drag, first_slider, redrawn, serve
+from benchmarks.harness import drag, first_slider, redrawn, serve, settle
 from core.evidence import claim_list
 from core.evidence.claims import CLAIMS_CHECK
 from core.evidence.traces import TRACES
@@ -47,7 +48,6 @@ def test_the_built_in_lecture_survives_saving_even_from_notepad():
         (SCENE + 'page = "ads"\nheadline = "Two"\nview = "lake"', "Scene 2, view: accepts one of ads, starts"),
         (SCENE + 'page = "ads"\nheadline = "Two"\ncontrols = ["x"]', "Scene 2, controls: accepts"),
         (SCENE + 'page = "ads"\nheadline = "Two"\nsettings = { eta = -1 }', "Scene 2, settings.eta: accepts a number"),
-        (SCENE + 'page = "ads"\nheadline = "Two"\nsettings = { steps = 9999 }', "Scene 2, settings.steps: is limited"),
         (
             SCENE + 'page = "traces"\nheadline = "Two"\nsettings = { file = "a.csv" }',
             "Scene 2, settings.file: accepts a file",
@@ -60,6 +60,13 @@ def test_the_built_in_lecture_survives_saving_even_from_notepad():
 def test_a_mistake_is_reported_by_scene_and_field(text, words):
     with pytest.raises(talks.TalkError, match=words):
         talks.parse(text.encode())
+
+
+def test_a_scene_too_large_for_a_shared_server_still_opens_and_is_named():
+    talk = talks.parse((SCENE + 'page = "ads"\nheadline = "Two"\nsettings = { steps = 9999, eta = 0.02 }').encode())
+    assert talk.scenes[1].settings["steps"] == 9999
+    assert talk.beyond_this_server() == [2]
+    assert talk.scenes[1].fitted().chosen == {"eta": 0.02}
 
 
 def test_the_claims_have_the_verdicts_of_an_independent_review():
@@ -135,7 +142,7 @@ def test_the_whole_lecture_by_keyboard(visit, server):
     for number, scene in enumerate(scenes, 1):
         expect(page.get_by_role("heading", level=1)).to_have_text(scene.headline)
         expect(page.locator("[data-stale=true]")).to_have_count(0)
-        page.wait_for_selector(SETTLED)
+        settle(page)
         for part in (
             page.get_by_role("heading", level=1),
             page.locator(".st-key-verdict"),
@@ -150,6 +157,18 @@ def test_the_whole_lecture_by_keyboard(visit, server):
     expect(page).to_have_url(f"{server.url}/lecture?scene={len(scenes) - 2}")
     page.reload()
     expect(page.get_by_role("heading", level=1)).to_have_text(scenes[-3].headline)
+
+
+def test_the_overview_and_the_tour_are_accessible(visit, server):
+    page = visit(f"{server.url}/lecture", ready=lambda page: page.get_by_text("15. The way out").wait_for())
+    is_accessible(page)
+    fits_a_phone(page)
+    tab_to(page.get_by_role("button", name="Start with notes")).press("Enter")
+    settle(page)
+    fits_a_phone(page)
+    is_accessible(page)
+    tab_to(page.get_by_role("button", name="Leave")).press("Enter")
+    expect(page).to_have_url(f"{server.url}/lecture")
 
 
 def test_a_lecturer_adds_a_scene_saves_the_file_and_loads_it_again(visit, server, tmp_path):
@@ -170,7 +189,7 @@ def test_a_lecturer_adds_a_scene_saves_the_file_and_loads_it_again(visit, server
     page.get_by_role("button", name="Prepare").click()
     expect(page.get_by_text("Every scene is ready.")).to_be_visible(timeout=120_000)
     page.get_by_role("button", name="Open").last.click()
-    page.wait_for_selector(SETTLED)
+    settle(page)
     page.reload()
     expect(page.get_by_role("heading", level=1)).to_have_text("My *own* scene")
     expect(page.locator(".st-key-verdict")).to_contain_text("by 0.5: a contraction")

@@ -13,9 +13,11 @@ from pages.ui.shell import PAGES, views_of
 from pages.ui.text import plain
 
 
-def open_page(name, **link):
+def open_page(name, unfolded=False, **link):
     app = AppTest.from_file(ROOT / "app.py", default_timeout=60).run().switch_page(f"pages/{name}.py")
     app.query_params.update(link)
+    if unfolded:
+        app.session_state[f"{name}.more"] = True
     app.run()
     assert not app.exception
     return app
@@ -45,7 +47,7 @@ def test_every_view_keeps_to_the_anatomy_and_draws_its_notes(name):
         assert time.monotonic() < deadline
         time.sleep(0.3)
         app.run()
-    for section in ("function", "menu_book", "download"):
+    for section in ("more", "function", "menu_book", "download"):
         app.session_state[f"{name}.{section}"] = True
     app.run()
     assert not (app.exception or app.warning or app.error)
@@ -80,7 +82,7 @@ def test_a_link_cannot_pass_the_shared_limits(monkeypatch):
 
 
 def test_refused_typing_stays_in_its_box_and_the_figure_stays():
-    app = open_page("contraction")
+    app = open_page("contraction", unfolded=True)
     app.text_input(key="ContractionControls.anchor").set_value("0.5, 0.9").run()
     assert "sum to 1" in app.warning[0].value
     assert app.text_input(key="ContractionControls.anchor").value == "0.5, 0.9"
@@ -88,7 +90,7 @@ def test_refused_typing_stays_in_its_box_and_the_figure_stays():
 
 
 def test_more_classes_bring_beliefs_of_that_size():
-    app = open_page("contraction", anchor="0.2,0.3,0.5")
+    app = open_page("contraction", unfolded=True, anchor="0.2,0.3,0.5")
     app.slider(key="ContractionControls.classes").set_value(10).run()
     assert not app.warning
     assert app.text_input(key="ContractionControls.anchor").value.count(",") == 9

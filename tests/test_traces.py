@@ -61,18 +61,37 @@ SAME = {
     "one name retyped": ("a.csv", WIDE.to_csv(index=False).replace("café", "Cafe\u0301.", 1), {}),
     "extra numbers": ("a.csv", WIDE.assign(temperature=0.6).to_csv(index=False), {}),
     "chosen columns": ("a.csv", WIDE.assign(mood=0.6).to_csv(index=False), {"answer_columns": "yes, no"}),
-    "wide logprobs": ("a.csv", WIDE.assign(logprob_yes=np.log(WIDE["yes"]), logprob_no=np.log(WIDE["no"])).to_csv(), {}),
-    "a trace a line": ("a.jsonl", "\n".join(json.dumps({"id": n, "p_yes": CUBE[n, :, 1].tolist()}) for n in (0, 1)), {}),
-    "nested": ("a.json", json.dumps([{"id": r.trace, "step": r.step, "probs": {"yes": r.yes, "no": r.no}} for r in WIDE.itertuples()]), {}),
+    "wide logprobs": (
+        "a.csv",
+        WIDE.assign(logprob_yes=np.log(WIDE["yes"]), logprob_no=np.log(WIDE["no"])).to_csv(),
+        {},
+    ),
+    "a trace a line": (
+        "a.jsonl",
+        "\n".join(json.dumps({"id": n, "p_yes": CUBE[n, :, 1].tolist()}) for n in (0, 1)),
+        {},
+    ),
+    "nested": (
+        "a.json",
+        json.dumps([{"id": r.trace, "step": r.step, "probs": {"yes": r.yes, "no": r.no}} for r in WIDE.itertuples()]),
+        {},
+    ),
     "titles and gaps": ("a.csv", "Run 4, 2 traces,,\n\n" + LONG.to_csv(index=False).replace("\n", "\n,,,\n\n", 3), {}),
     "spaces": ("a.csv", LONG.to_csv(index=False).replace(",", " , "), {}),
     "percent signs": ("a.csv", values(LONG["probability"].map("{:.2%}".format)).to_csv(index=False), {}),
     "percent": ("a.csv", values(LONG["probability"] * 100).to_csv(index=False), {"values": "percent"}),
     "logprob": ("a.csv", values(np.log(LONG["probability"])).rename(columns={"probability": "logprob"}).to_csv(), {}),
     "logits": ("a.csv", values(np.log(LONG["probability"]) + 900).to_csv(index=False), {"values": "logit"}),
-    "counts": ("a.csv", values((LONG["probability"] * 1e4).round().astype(int)).to_csv(index=False), {"values": "count"}),
-    "mapped": ("a.csv", LONG.set_axis(list("wxyz"), axis=1).to_csv(index=False),
-               {"trace_column": "w", "step_column": "X", "answer_column": "y", "value_column": "z"}),
+    "counts": (
+        "a.csv",
+        values((LONG["probability"] * 1e4).round().astype(int)).to_csv(index=False),
+        {"values": "count"},
+    ),
+    "mapped": (
+        "a.csv",
+        LONG.set_axis(list("wxyz"), axis=1).to_csv(index=False),
+        {"trace_column": "w", "step_column": "X", "answer_column": "y", "value_column": "z"},
+    ),
     "xlsx": ("a.xlsx", written(workbook), {}),
     "records": ("a.json", LONG.to_json(orient="records"), {}),
     "columns": ("a.json", WIDE.to_json(), {}),
@@ -80,7 +99,7 @@ SAME = {
     "lines": ("a.jsonl", LONG.to_json(orient="records", lines=True) + "\n\n", {}),
     "npy": ("a.npy", written(lambda file: np.save(file, CUBE)), {}),
     "npz of p_yes": ("a.npz", written(lambda file: np.savez_compressed(file, CUBE[..., 1])), {}),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("form", SAME)

@@ -80,24 +80,49 @@ def _tidied(found: Entries, step: Integers) -> Entries:
         identity = (trace * (step.max() + 1) + step) * len(names) + answer
         if not (repeats := pd.Series(identity).duplicated().to_numpy()).any():
             return replace(found, trace=trace, trace_names=trace_names, answer=answer, answer_names=names)
-    again = repeats.argmax()
-    raise FileError(
-        f"row {found.rows[again]}: step {found.step[again]:g} of trace {trace_names[trace[again]][:40]!r} was already given in "
-        f"row {found.rows[(identity == identity[again]).argmax()]}. Spaces around a name are ignored. If the rows are different traces or answers, name that column. {' '.join(found.notes)}".rstrip(
-            ". "
-        )
+    again, first = repeats.argmax(), (identity == identity[repeats.argmax()]).argmax()
+    name = trace_names[trace[again]][:40]
+    problem = (
+        f"row {found.rows[again]}: step {found.step[again]:g} of trace {name!r} was already given in row "
+        f"{found.rows[first]}. Spaces around a name are ignored. "
+        "If the rows are different traces or answers, name that column."
     )
+    raise FileError(" ".join([problem, *found.notes]).rstrip("."))
 
 
 def _index(names: list[str], wanted: str) -> int:
     """An answer by name: exactly, or whatever its case, or by another word for yes or no. −1 if there is none."""
     folded, word = [name.casefold() for name in names], wanted.casefold()
     synonyms = next((words for words in (YES_WORDS, NO_WORDS) if word in words and len(names) <= 2), ())
-    return (
-        names.index(wanted)
-        if wanted in names
-        else next((folded.index(w) for w in (word, *synonyms) if w in folded), -1)
-    )
+    if wanted in names:
+        return names.index(wanted)
+    return next((folded.index(each) for each in (word, *synonyms) if each in folded), -1)
+
+
+def _gaps(present: Integers, names: list[str]) -> list[str]:
+    """Notes on traces that lack steps. `present` is [trace, step]."""
+    lengths, notes = np.count_nonzero(present, axis=1), []
+    if lengths.min() < present.shape[1]:
+        notes.append("The traces do not all have the same steps. The mean at a step is over those that have it.")
+    if lengths.min() == 1 and np.median(lengths) > 2:
+        notes.append(f"Trace {names[lengths.argmin()][:40]!r} has only one step. Is its name mistyped?")
+    return notes
+
+
+def _truths(found: Entries, names: list[str], point: Integers, size: int, is_binary: bool) -> Integers | None:
+    """The index of the right answer at each point, or −1 where it is none of the names."""
+    if found.truth is None:
+        return np.zeros(size, np.intp) if names == ["correct", "wrong"] else None
+    codes, words = pd.factorize(found.truth)
+    known = np.array([_index(names, word) for word in words] if len(words) < 50 else pd.Index(names).get_indexer(words))
+    if is_binary or (known < 0).all():
+        problem = f"the truth is none of the answers, which are {listed(names)}"
+        refuse(pd.Series(known[codes] < 0, found.rows), problem, found.truth)
+    truth, stated = np.full(size, -1), point[: len(codes)]
+    truth[stated] = known[codes]
+    differs = pd.Series(truth[stated] != known[codes], found.rows)
+    refuse(differs, "another row gives this step a different truth", found.truth)
+    return truth
 
 
 def assemble(found: Entries, follow: str, most_cells: int) -> Traces:
@@ -118,11 +143,7 @@ def assemble(found: Entries, follow: str, most_cells: int) -> Traces:
             f"the probabilities at this step sum to {totals[point][excess.argmax()]:.3g} over {listed(names)}",
         )
 
-    lengths = np.count_nonzero(present.reshape(shape), axis=1)
-    if lengths.min() < len(steps):
-        notes.append("The traces do not all have the same steps. The mean at a step is over those that have it.")
-    if lengths.min() == 1 and np.median(lengths) > 2:
-        notes.append(f"Trace {found.trace_names[lengths.argmin()][:40]!r} has only one step. Is its name mistyped?")
+    notes += _gaps(present.reshape(shape), found.trace_names)
 
     yes = _index(names, "yes")
     is_binary = found.is_lone or (yes >= 0 and (len(names) == 1 or _index(names, "no") >= 0))
@@ -134,32 +155,8 @@ def assemble(found: Entries, follow: str, most_cells: int) -> Traces:
         answer, value = np.append(answer, np.ones_like(held)), np.append(value, 1 - totals[held])
         point, totals = np.append(point, held), np.ones(size)
 
-    truth: Integers | None = None
-    if found.truth is not None:
-        codes, words = pd.factorize(found.truth)
-        lookup = np.array(
-            [_index(names, word) for word in words] if len(words) < 50 else pd.Index(names).get_indexer(words)
-        )
-        if is_binary or (lookup < 0).all():
-            refuse(
-                pd.Series(lookup[codes] < 0, found.rows),
-                f"the truth is none of the answers, which are {listed(names)}",
-                found.truth,
-            )
-        truth, stated = np.full(size, -1), point[: len(codes)]
-        truth[stated] = lookup[codes]
-        refuse(
-            pd.Series(truth[stated] != lookup[codes], found.rows),
-            "another row gives this step a different truth",
-            found.truth,
-        )
-    elif names == ["correct", "wrong"]:
-        truth = np.zeros(size, np.intp)
-
-    mass, truths = (
-        _sums(answer, value, len(names)),
-        np.unique(truth[present > 0]) if truth is not None else np.array([], int),
-    )
+    truth, mass = _truths(found, names, point, size, is_binary), _sums(answer, value, len(names))
+    truths = np.array([], int) if truth is None else np.unique(truth[present > 0])
     if follow:
         if (followed := _index(names, follow)) < 0:
             raise FileError(f"has no answer called {follow!r}; its answers are {listed(names)}")

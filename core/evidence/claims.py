@@ -31,7 +31,11 @@ class ClaimsRun(Result):
     @property
     def verdict(self) -> str:
         held, conditional, failed = (len(self.having(verdict)) for verdict in (HOLDS, "holds if", DOES_NOT_HOLD))
-        return f"Of {len(self.findings)} claims tested{' so far' * (len(self.findings) < len(CLAIMS))}, {held} hold, {conditional} hold under a condition, and {failed} do not hold."
+        tested = "tested so far" if len(self.findings) < len(CLAIMS) else "tested"
+        return (
+            f"Of {len(self.findings)} claims {tested}, {held} hold, {conditional} hold under a condition, "
+            f"and {failed} do not hold."
+        )
 
     def blocks(self) -> dict[str, list[Columns]]:
         rows: list[Columns] = [
@@ -52,7 +56,10 @@ class ClaimsRun(Result):
         lines = []
         for claim in (claim for verdict in (HOLDS, "holds if", DOES_NOT_HOLD) for claim in self.having(verdict)):
             found = self.findings[claim.id]
-            detail = f"{claim.words} {claim.measure}: {found.measured:.4g} (the chapter: {claim.chapter}). {claim.correction}"
+            detail = (
+                f"{claim.words} {claim.measure}: {found.measured:.4g} (the chapter: {claim.chapter}). "
+                f"{claim.correction}"
+            )
             lines += [
                 f"{claim.id} ({claim.section}): {found.verdict}",
                 textwrap.indent(textwrap.fill(detail, 96), "    "),

@@ -13,19 +13,11 @@ from ..beliefs.simplex import Array
 from ..experiment import FileError
 from .files import Grid
 
+# fmt: off
 # Names are compared without case, spaces or punctuation. The earlier name wins.
 KINDS = {
     "probability": (
-        "probability",
-        "prob",
-        "probs",
-        "probabilities",
-        "p",
-        "belief",
-        "weighted",
-        "confidence",
-        "accuracy",
-        "value",
+        "probability", "prob", "probs", "probabilities", "p", "belief", "weighted", "confidence", "accuracy", "value",
     ),
     "percent": ("percent", "percentage", "pct"),
     "log-probability": ("logprob", "logprobs", "logprobability", "logp"),
@@ -35,17 +27,7 @@ KINDS = {
 ROLES = {
     "step": ("step", "hop", "chunkidx", "idx", "steps", "stepindex", "stepidx", "t", "position"),
     "trace": (
-        "trace",
-        "traceid",
-        "chain",
-        "chainid",
-        "run",
-        "runid",
-        "questionid",
-        "problemid",
-        "sampleid",
-        "model",
-        "id",
+        "trace", "traceid", "chain", "chainid", "run", "runid", "questionid", "problemid", "sampleid", "model", "id",
     ),
     "answer": ("answer", "ans", "choice", "outcome", "option", "token"),
     "truth": ("truth", "groundtruth", "correctanswer", "trueanswer", "gold", "label"),
@@ -53,19 +35,9 @@ ROLES = {
 }
 # Numbers about a run, which a wide table can hold beside its answers.
 NOT_ANSWERS = (
-    "temperature",
-    "temp",
-    "seed",
-    "entropy",
-    "loss",
-    "layer",
-    "epoch",
-    "time",
-    "tokens",
-    "ntokens",
-    "length",
-    "index",
+    "temperature", "temp", "seed", "entropy", "loss", "layer", "epoch", "time", "tokens", "ntokens", "length", "index",
 )
+# fmt: on
 Integers = NDArray[np.intp]
 
 
@@ -184,70 +156,71 @@ def _answer_columns(grid: Grid, taken: Mapping[str, int], wanted: str) -> list[i
     return [i for i in numeric if simplified(grid.header[i]) not in NOT_ANSWERS]
 
 
+def _unknown(role: str, header: list[str]) -> FileError:
+    what = "column of values" if role == "value" else f"{role} column"
+    advice = f"Name it with --{role}-column, or under More settings"
+    return FileError(f"has no {what} that we know. {advice}; its columns are {listed(header)}")
+
+
+def _kind(title: str) -> str:
+    """What a column's name says that its values are."""
+    named = (kind for kind, names in KINDS.items() if simplified(title) in names)
+    return _split_name(title)[0] or next(named, "probability")
+
+
+def _values(grid: Grid, column: int, kind: str) -> Array:
+    values, is_percent = numbers(grid, column, whole=kind == "count")
+    scaled = is_percent | (kind == "percent") | ("%" in grid.header[column] and kind == "probability")
+    return np.where(scaled, values / 100, values)
+
+
+def _steps(grid: Grid, column: int) -> Array:
+    steps, cells = numbers(grid, column, whole=True)[0], grid.cells[column]
+    refuse(pd.Series((steps < 0) | (steps >= 1e15), cells.index), "the step is negative or too large", cells)
+    return steps
+
+
 def entries(grid: Grid, named: Mapping[str, str], kind: str, wide: str = "") -> Entries:
     """`named` maps roles to columns, and `wide` lists a wide table's answer columns."""
     header, cells = grid.header, grid.cells
-    at = locate(header, named)
-    if wide:
-        at = {role: column for role, column in at.items() if role not in ("value", "answer")}
+    at = {role: column for role, column in locate(header, named).items() if not (wide and role in ("value", "answer"))}
     if "step" not in at:
-        raise FileError(
-            f"has no step column that we know. Name it with --step-column, or under More settings; its columns are {listed(header)}"
-        )
+        raise _unknown("step", header)
     if cells.empty:
         raise FileError("has a header and no rows")
     for index in range(min(at.values()), len(header)):  # an unnamed column before the others is a row index
         if not header[index]:
-            refuse(
-                cells[index] != "",
-                "it has a cell beyond the named columns; is a comma both separator and decimal mark?",
-                cells[index],
-            )
+            problem = "it has a cell beyond the named columns; is a comma both separator and decimal mark?"
+            refuse(cells[index] != "", problem, cells[index])
 
-    notes, is_long = [], "answer" in at and "value" in at
     columns = [at["value"]] if "value" in at else _answer_columns(grid, at, wide)
+    if not columns or ("answer" in at and "value" not in at):
+        raise _unknown("value", header)
     unused = [name for i, name in enumerate(header) if name and i not in (*at.values(), *columns)]
-    if not columns or ("answer" in at and not is_long):
-        raise FileError(
-            f"has no column of values that we know. Name it with --value-column, or under More settings; its columns are {listed(header)}"
-        )
-    if unused:
-        notes.append(f"Columns not used: {listed(unused)}.")
-    if kind == "auto":
-        title = header[columns[0]]
-        kind = _split_name(title)[0] or next(
-            (known for known, names in KINDS.items() if simplified(title) in names), "probability"
-        )
+    kind = _kind(header[columns[0]]) if kind == "auto" else kind
+    value = np.concatenate([_values(grid, column, kind) for column in columns])
 
-    parts = []
-    for column in columns:
-        values, is_percent = numbers(grid, column, whole=kind == "count")
-        scaled = is_percent | (kind == "percent") | ("%" in header[column] and kind == "probability")
-        parts.append(np.where(scaled, values / 100, values))
-    if is_long:
+    if "answer" in at:
         answer, answer_names = _coded(texts(grid, at["answer"]))
     else:
         answer = np.arange(len(columns)).repeat(len(cells))
         answer_names = [_split_name(header[column])[1] for column in columns]
-    is_lone = not is_long and len(columns) == 1
-    if is_lone and "value" in at:
-        answer_names = ["correct" if simplified(header[columns[0]]) == "accuracy" else "yes"]
-
+        if "value" in at:
+            answer_names = ["correct" if simplified(header[columns[0]]) == "accuracy" else "yes"]
     trace, trace_names = _coded(texts(grid, at["trace"])) if "trace" in at else (np.zeros(len(cells), np.intp), ["1"])
-    step, _ = numbers(grid, at["step"], whole=True)
-    refuse(
-        pd.Series(~(np.abs(step) < 1e15) | (step < 0), cells.index),
-        "the step is negative or too large",
-        cells[at["step"]],
-    )
-    truth = (
-        pd.concat([texts(grid, at["truth"])] * len(columns))
-        if "truth" in at and (cells[at["truth"]] != "").any()
-        else None
-    )
-    rows, trace, step = (np.tile(each, len(columns)) for each in (cells.index.to_numpy(), trace, step))
+    has_truth = "truth" in at and (cells[at["truth"]] != "").any()
     return Entries(
-        rows, trace, step, answer, np.concatenate(parts), truth, trace_names, answer_names, kind, is_lone, notes
+        rows=np.tile(cells.index.to_numpy(), len(columns)),
+        trace=np.tile(trace, len(columns)),
+        step=np.tile(_steps(grid, at["step"]), len(columns)),
+        answer=answer,
+        value=value,
+        truth=pd.concat([texts(grid, at["truth"])] * len(columns)) if has_truth else None,
+        trace_names=trace_names,
+        answer_names=answer_names,
+        kind=kind,
+        is_lone="answer" not in at and len(columns) == 1,
+        notes=[f"Columns not used: {listed(unused)}."] if unused else [],
     )
 
 
@@ -267,7 +240,8 @@ def array_entries(array: np.ndarray, kind: str) -> Entries:
             array = array[..., None]
         else:
             raise FileError(
-                "has two axes and rows that do not sum to 1, so it could be steps by answers or traces by steps; save it as [trace, step, answer]"
+                "has two axes and rows that do not sum to 1, so it could be steps by answers or traces by steps; "
+                "save it as [trace, step, answer]"
             )
     array = array if array.ndim == 3 else array.reshape(1, -1, 1)
     is_padding = np.logical_and.accumulate(np.isnan(array).all(-1)[:, ::-1], axis=1)[:, ::-1]
@@ -278,16 +252,5 @@ def array_entries(array: np.ndarray, kind: str) -> Entries:
     refuse(pd.Series(np.isnan(value), rows), "a value is missing")
     names = {1: ["yes"], 2: ["no", "yes"]}.get(array.shape[2], [str(index) for index in range(array.shape[2])])
     notes = ["The array's two answers are read as no and yes, in that order."] * (array.shape[2] == 2)
-    return Entries(
-        rows,
-        trace,
-        step.astype(float),
-        answer,
-        value,
-        None,
-        [str(n + 1) for n in range(len(array))],
-        names,
-        kind,
-        len(names) == 1,
-        notes,
-    )
+    traces = [str(number + 1) for number in range(len(array))]
+    return Entries(rows, trace, step.astype(float), answer, value, None, traces, names, kind, len(names) == 1, notes)

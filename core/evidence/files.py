@@ -11,16 +11,15 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
-import charset_normalizer
 import numpy as np
 import pandas as pd
 from python_calamine import CalamineWorkbook
 
 from ..experiment import FileError
+from ..text import decoded
 
 HEADER_WITHIN = 50  # rows
 MOST_COLUMNS = 2000
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "gb18030"]
 IsHeader = Callable[[list[str]], bool]
 
 
@@ -49,9 +48,9 @@ def read(
             return np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
         if suffix in (".xls", ".ods", ".numbers", ".pkl", ".pt", ".parquet"):
             raise FileError(f"is a {suffix} file; save it as CSV, xlsx, JSON or .npy")
-        if (match := charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()) is None:
+        if (text := decoded(data)) is None:
             raise FileError("is not text in an encoding that we know; save it as UTF-8")
-        if not (text := str(match)).strip():
+        if not text.strip():
             raise FileError("is empty")
         return _json(text, is_header) if suffix in (".json", ".jsonl", ".ndjson") else _delimited(text, is_header)
     except FileError:
@@ -88,9 +87,8 @@ def _grid(header: list[str], cells: pd.DataFrame) -> Grid:
 
 def _delimited(text: str, is_header: IsHeader) -> Grid:
     def attempt(separator: str) -> tuple[tuple[bool, int], str, int, list[list[str]]]:
-        rows = list(csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=separator, skipinitialspace=True))[
-            :200
-        ]
+        reader = csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=separator, skipinitialspace=True)
+        rows = list(itertools.islice(reader, 200))
         index, is_known = _find_header(rows, is_header)
         return (is_known, len(rows[index]) * (separator != " ")), separator, index, rows
 
@@ -110,19 +108,19 @@ def _as_text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
+def _check_area(sheet: bytes, most_cells: int) -> None:
+    """One stray cell far away would have the reader fill all the space up to it."""
+    if cells := re.findall(rb'<c r="([A-Z]+)(\d+)"[^>/]*>', sheet):
+        column, row = max({column for column, _ in cells}, key=lambda column: (len(column), column)), cells[-1][1]
+        if int(row) * sum((letter - 64) * 26**power for power, letter in enumerate(column[::-1])) > most_cells:
+            corner = (column + row).decode()
+            raise FileError(f"has a sheet that reaches cell {corner}; the limit is {most_cells:,} cells")
+
+
 def _workbook(archive: zipfile.ZipFile, data: bytes, is_header: IsHeader, sheet: str, most_cells: int) -> Grid:
-    for member in archive.namelist():  # one stray cell far away would have the reader fill all the space up to it
-        if member.startswith("xl/worksheets/") and (
-            cells := re.findall(rb'<c r="([A-Z]+)(\d+)"[^>/]*>', archive.read(member))
-        ):
-            last = max({column for column, _ in cells}, key=lambda column: (len(column), column))
-            if (
-                int(cells[-1][1]) * sum((letter - 64) * 26**power for power, letter in enumerate(last[::-1]))
-                > most_cells
-            ):
-                raise FileError(
-                    f"has a sheet that reaches cell {(last + cells[-1][1]).decode()}; the limit is {most_cells:,} cells"
-                )
+    for member in archive.namelist():
+        if member.startswith("xl/worksheets/"):
+            _check_area(archive.read(member), most_cells)
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     if sheet and sheet not in book.sheet_names:
         raise FileError(f"has no sheet called {sheet!r}; its sheets are {', '.join(book.sheet_names)}")
@@ -162,32 +160,38 @@ def _unnested(record: dict[str, Any], has_step: bool) -> list[dict[str, Any]]:
     ]
 
 
-def _json(text: str, is_header: IsHeader) -> Grid | np.ndarray:
-    """Records, one to a line or in a list; columns; pandas' "split" form; or nested lists of numbers."""
-    decoder, numbers = json.JSONDecoder(parse_float=str, parse_int=str), None  # numbers stay text, as in any other grid
+def _parsed(text: str) -> tuple[Any, list[int] | None]:
+    """A JSON document; or the documents of JSON Lines as a list, with their line numbers."""
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str)  # numbers stay text, as in any other grid
     try:
-        found = decoder.decode(text)
+        return decoder.decode(text), None
     except json.JSONDecodeError as error:
         if error.msg != "Extra data":
             raise
-        lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
-        numbers = list(lines)
-        try:
-            found = decoder.decode("[" + ",\n".join(lines.values()) + "]")
-        except json.JSONDecodeError as broken:
-            row = numbers[min(broken.lineno, len(numbers)) - 1]
-            raise FileError(f"row {row} is not JSON, or the one before it is cut short: {broken.msg}") from None
+    lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
+    try:
+        return decoder.decode("[" + ",\n".join(lines.values()) + "]"), list(lines)
+    except json.JSONDecodeError as broken:
+        row = list(lines)[min(broken.lineno, len(lines)) - 1]
+        raise FileError(f"row {row} is not JSON, or the one before it is cut short: {broken.msg}") from None
 
-    if isinstance(found, dict):
-        lists = [value for value in found.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
-        if {"columns", "data"} <= found.keys():
-            found = [dict(zip(found["columns"], row, strict=True)) for row in found["data"]]
-        elif len(lists) == 1:
-            found = lists[0]
-        elif found and all(isinstance(value, list | dict) for value in found.values()):
-            found = pd.DataFrame(found, dtype=object).to_dict("records")
-        else:
-            found = [found]
+
+def _records(found: dict[str, Any]) -> list[Any]:
+    """The rows of an object: pandas' "split" form, its one list of records, its columns, or else itself."""
+    lists = [value for value in found.values() if isinstance(value, list) and value and isinstance(value[0], dict)]
+    if {"columns", "data"} <= found.keys():
+        return [dict(zip(found["columns"], row, strict=True)) for row in found["data"]]
+    if len(lists) == 1:
+        return lists[0]
+    if found and all(isinstance(value, list | dict) for value in found.values()):
+        return pd.DataFrame(found, dtype=object).to_dict("records")
+    return [found]
+
+
+def _json(text: str, is_header: IsHeader) -> Grid | np.ndarray:
+    """Records as a grid, or nested lists of numbers as an array."""
+    found, numbers = _parsed(text)
+    found = _records(found) if isinstance(found, dict) else found
     if not isinstance(found, list) or not found:
         raise FileError("holds no list of rows")
     if not any(isinstance(record, dict) for record in found):
@@ -199,10 +203,8 @@ def _json(text: str, is_header: IsHeader) -> Grid | np.ndarray:
     has_step = is_header(list(found[0]))
     if any(isinstance(value, dict) or (isinstance(value, list) and not has_step) for value in found[0].values()):
         groups = [_unnested(record, has_step) for record in found]
-        rows, found = (
-            rows.repeat(np.array([len(group) for group in groups])),
-            list(itertools.chain.from_iterable(groups)),
-        )
+        rows = rows.repeat(np.array([len(group) for group in groups]))
+        found = list(itertools.chain.from_iterable(groups))
     keys = list(dict.fromkeys(itertools.chain.from_iterable(found)))[: MOST_COLUMNS + 1]
     cells = {
         index: pd.Series([record.get(key) for record in found], rows, object).astype(str)

@@ -46,7 +46,10 @@ def through_layers(params: LensParams, model: "LanguageModel") -> Iterator[Progr
             }
         )
     short, long = (row["green"][-1] for row in rows)
-    verdict = f"The light is green. After {len(strides)} layers, the model gives green {short:.0%} in the short story and {long:.0%} in the long one."
+    verdict = (
+        f"The light is green. After {len(strides)} layers, "
+        f"the model gives green {short:.0%} in the short story and {long:.0%} in the long one."
+    )
     yield Progress(1.0, Tabled(verdict, {"p_truth_short": short, "p_truth_long": long}, {"paths": rows}))
 
 

@@ -22,7 +22,8 @@ class ReasoningParams(ModelParams):
     experiment = "llm-reasoning"
 
     question: Annotated[str, Paragraph("Question", "What the model is asked.", 2000)] = (
-        "A shelf holds 14 books. Mia takes away 6, then puts back 2, then adds 3 new ones. How many books are on the shelf?"
+        "A shelf holds 14 books. Mia takes away 6, then puts back 2, then adds 3 new ones. "
+        "How many books are on the shelf?"
     )
     choices: Annotated[str, Text("Answers", "Two to eight, joined by commas or by |.", 400)] = "13, 10, 8, 19"
     reasoning: Annotated[str, Paragraph("Reasoning", "The belief is read after each sentence or line.", 6000)] = (
@@ -71,7 +72,8 @@ def reason(params: ReasoningParams, model: "LanguageModel") -> Iterator[Progress
     first, last = beliefs[[0, -1]].argmax(1)
     turn = int(np.abs(np.diff(beliefs, axis=0)).sum(1).argmax()) + 1
     verdict = (
-        f"Before any reasoning the model favours “{params.answers[first]}” ({beliefs[0, first]:.0%}), and after it all, "
+        f"Before any reasoning the model favours “{params.answers[first]}” ({beliefs[0, first]:.0%}), "
+        "and after it all, "
         f"“{params.answers[last]}” ({beliefs[-1, last]:.0%}). Sentence {turn} moves the belief most."
     )
     step, found = np.arange(len(cuts)), analyse(Trajectory(beliefs[None]), int(last))

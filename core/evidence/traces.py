@@ -162,7 +162,10 @@ class TracesRun(Result):
         lacking = " Without a prior, we cannot judge whether it returns to one." * (prior is None)
         if self.trajectory.truth is None:
             lacking += " Without the truth, we cannot judge whether it was ever right."
-        return f"{example}Late in the chain, belief in “{self.answer[:40]}” is {found.plateau:.2f}{against}: {meaning}.{lacking}"
+        return (
+            f"{example}Late in the chain, belief in “{self.answer[:40]}” is {found.plateau:.2f}{against}: "
+            f"{meaning}.{lacking}"
+        )
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -209,7 +212,8 @@ def _prior(given: tuple[float, ...], traces: "Traces") -> Array | None:
     if len(given) == count - 1 and traces.answers[-1] == "other" and sum(given) < 1.002:
         return np.append(given, np.nan)
     if given and (len(given) != count or abs(sum(given) - 1) > 0.002):
-        raise OptionError("prior", f"needs one number, or {count} that sum to 1 for {', '.join(traces.answers)}")
+        followed, each = traces.answers[traces.followed], ", ".join(traces.answers)
+        raise OptionError("prior", f"needs one number, for {followed}; or {count} that sum to 1, for {each}")
     return np.array(given) if given else None
 
 
@@ -230,13 +234,8 @@ def compute(params: TracesParams) -> TracesRun:
             if is_true.any()
             else "all traces, though it never is"
         )
-        traces = replace(
-            traces,
-            notes=[
-                *traces.notes,
-                f"The followed answer is not always the truth. The curve and the plateau cover {covers}.",
-            ],
-        )
+        note = f"The followed answer is not always the truth. The curve and the plateau cover {covers}."
+        traces = replace(traces, notes=[*traces.notes, note])
     return TracesRun(traces, trajectory, analyse(trajectory, traces.followed), params.file is None)
 
 

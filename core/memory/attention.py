@@ -56,10 +56,8 @@ def compute(params: AttentionParams) -> Iterator[Progress[AttentionRun]]:
     import torch  # a generator, so that a page loads torch in the background
 
     rng = np.random.default_rng(params.seed)
-    (keys, other), queries = (
-        rng.normal(size=(2, params.memories, params.dimension)),
-        rng.normal(size=(QUERIES, params.dimension)),
-    )
+    keys, other = rng.normal(size=(2, params.memories, params.dimension))
+    queries = rng.normal(size=(QUERIES, params.dimension))
     q, k, v = map(torch.from_numpy, (queries, keys, keys if params.values == "keys" else other))
     theirs = torch.nn.functional.scaled_dot_product_attention(q, k, v, scale=params.beta).numpy()
     yield Progress(1.0, AttentionRun(retrieve(keys, queries, params.beta), theirs))

@@ -11,7 +11,7 @@ from ..beliefs.simplex import Array
 from ..experiment import Columns, Experiment, OptionError, Params, Preset, Result
 from ..limits import Profile
 from ..options import Matrix
-from ..wording import several
+from ..text import several
 from .hopfield import CHAPTER_PATTERNS, Sharpness
 from .landscape import Rows
 from .retrieval import single_attractor_beta

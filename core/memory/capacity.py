@@ -43,7 +43,10 @@ class CapacityRun(Result):
                 return "holds at every load tried"
             return f"drops below an overlap of 0.9 at {edge * self.params.neurons:.0f} memories, or {edge:.2f}·N"
 
-        return f"The classical network {outcome('synchronous')}; for large N, theory says {EDGE}·N. The modern one {outcome('modern')}."
+        return (
+            f"The classical network {outcome('synchronous')}; for large N, theory says {EDGE}·N. "
+            f"The modern one {outcome('modern')}."
+        )
 
     @property
     def summary(self) -> dict[str, Any]:

@@ -67,7 +67,8 @@ class ClassicalRun(Result):
     def verdict(self) -> str:
         modern, together, in_turn = (self.agreement(network)[-1] for network in NETWORKS)
         words = (
-            f"The modern network ends with {modern:.1%} of memory {self.params.names[self.target]} right. The classical "
+            f"The modern network ends with {modern:.1%} of memory {self.params.names[self.target]} right. "
+            "The classical "
             f"one has {together:.1%} when all neurons update at once, and {in_turn:.1%} when they take turns."
         )
         last = self.states["synchronous"][-3:]

@@ -24,15 +24,14 @@ class DilutionParams(Params):
 @dataclass(frozen=True)
 class DilutionRun(Result):
     counts: NDArray[np.int64]
-    distance: dict[
-        str, Array
-    ]  # "mean" or "sum" -> by milestone, the rms distance of what is retrieved from the average
+    distance: dict[str, Array]  # "mean" or "sum" -> by milestone, the retrieval's rms distance from the average
     bound: Array  # on the running mean's
 
     @property
     def verdict(self) -> str:
         return (
-            f"After {self.counts[-1]} items, a query that averages them retrieves something {self.distance['mean'][-1]:.2g} "
+            f"After {self.counts[-1]} items, "
+            f"a query that averages them retrieves something {self.distance['mean'][-1]:.2g} "
             f"from the average memory. One that only adds them up is {self.distance['sum'][-1]:.2g} away."
         )
 

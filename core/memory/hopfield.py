@@ -11,7 +11,7 @@ from ..beliefs.simplex import Array
 from ..experiment import Columns, Experiment, OptionError, Params, Preset, Result
 from ..limits import Profile
 from ..options import Count, Matrix, Number, Seed, Text, Vector
-from ..wording import several
+from ..text import several
 from .pictures import SIDE, Thumbnails, can_draw, damage, letter, picture
 from .retrieval import Retrieval, iterate, retrieve, single_attractor_beta, weights
 

@@ -11,7 +11,7 @@ from ..beliefs.simplex import Array, distinct
 from ..experiment import Columns, Experiment, OptionError, Params, Preset, Result
 from ..limits import Profile
 from ..options import Count, Matrix, Number, Vector
-from ..wording import several
+from ..text import several
 from .retrieval import Retrieval, energy, iterate, retrieve
 
 Rows = tuple[tuple[float, ...], ...]
@@ -73,9 +73,10 @@ class LandscapeRun(Result):
     def verdict(self) -> str:
         (x, y), weights = self.path.states[-1], self.path.weights[-1]
         best = int(weights.argmax())
+        wells, end = several(len(self.land.attractors), "well"), f"({x:.2f}, {y:.2f})".replace("-", "−")
         return (
-            f"At β = {self.params.beta:g}, {len(weights)} memories make {several(len(self.land.attractors), 'well')}. "
-            f"The query gets to ({x:.2f}, {y:.2f}), where memory {chr(ord('a') + best)} has {weights[best]:.0%} of the attention."
+            f"At β = {self.params.beta:g} the landscape has {wells}. The query gets to {end}, "
+            f"where memory {chr(ord('a') + best)} has {weights[best]:.0%} of the attention."
         )
 
     @property

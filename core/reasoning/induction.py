@@ -110,7 +110,8 @@ class InductionRun(Result):
         guess = "a symbol not in your sequence" if best == len(self.choices) - 1 else f"“{self.choices[best]}”"
         looked = "" if self._last_is_off else f", looking most at “{words[source]}” in place {source + 1}"
         return (
-            f"The model gets {look.task_accuracy:.0%} on its own task and {look.probe_accuracy:.0%} on the probe, where "
+            f"The model gets {look.task_accuracy:.0%} on its own task and {look.probe_accuracy:.0%} on the probe, "
+            "where "
             f"position is no help. After your sequence it predicts {guess} ({look.prediction[best]:.0%}){looked}."
         )
 
@@ -146,10 +147,8 @@ def compute(params: InductionParams) -> Iterator[Progress[InductionRun]]:
         )
         return tokens[..., None], labels
 
-    rng, network = (
-        np.random.default_rng([params.seed, 0]),
-        Decoder(SYMBOLS, 32, SYMBOLS, params.layers, 1, LENGTH, mlp=False),
-    )
+    rng = np.random.default_rng([params.seed, 0])
+    network = Decoder(SYMBOLS, 32, SYMBOLS, params.layers, heads=1, length=LENGTH, mlp=False)
     learner = Learner(network, (draw(rng, 32) for _ in itertools.count()), 1e-2, 0.3, params.steps, params.seed)
     test = np.random.default_rng([params.seed, 1])
     (tokens, labels), (probes, successors) = draw(test, 128), probe(test, 400)

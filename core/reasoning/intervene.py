@@ -31,6 +31,12 @@ class InterveneParams(WindowParams):
         int, Count("Paired chains", "Each is read whole, and broken at every hop.", 8, 1024, step=8, shared_high=256)
     ] = 128
 
+    @property
+    def test_work(self) -> float:
+        """Reading a token costs less than half of training on it."""
+        breaks = min(len(self.make_task().breakable(self.test_hops)), MOST_BREAKS)
+        return self.work(0.45 * self.chains * self.test_hops * breaks)
+
 
 @dataclass(frozen=True)
 class Effects:

@@ -10,7 +10,7 @@ import numpy as np
 from ..beliefs.simplex import Array
 from ..experiment import Columns, Experiment, Params, Preset, Progress, Result
 from ..options import Count, Number, Seed
-from ..wording import several
+from ..text import several
 from . import shelf
 from .shell_game import ShellGame
 from .tasks import Integers, thinned
@@ -59,7 +59,8 @@ class LayersRun(Result):
         before, after = (self.training[step][:, self.truths[0]] for step in (0, max(self.training)))
         return (
             f"Training took the final belief in the right cup from {before[-1]:.0%} to {after[-1]:.0%}. "
-            f"One forward pass now takes it from {after[0]:.0%} at the embedding to {after[-1]:.0%}, in {len(after) - 1} steps."
+            f"One forward pass now takes it from {after[0]:.0%} at the embedding to {after[-1]:.0%}, "
+            f"in {len(after) - 1} steps."
         )
 
     def story(self, model: str) -> str:

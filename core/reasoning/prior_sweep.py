@@ -15,7 +15,7 @@ from ..options import Choice, Count, Seed
 from .tasks import TASKS
 from .window import MODELS, SUBJECTS
 
-SHARED_HOPS = 110_000  # runs × steps × hops
+SHARED_WORK = 255_000  # runs × (steps + 15) × (hops + 25): each run and each step also has a fixed cost
 
 
 class SweepParams(Params):
@@ -31,7 +31,7 @@ class SweepParams(Params):
 
     def check(self, profile: Profile) -> None:
         super().check(profile)
-        most = SHARED_HOPS // (self.priors * self.seeds * max(self.hops, 14))
+        most = max(SHARED_WORK // (self.priors * self.seeds * (self.hops + 25)) - 15, 0)
         if profile is Profile.SHARED and self.steps > most:
             raise OptionError("steps", f"is limited to {most} for this many runs. {RUN_LOCALLY}")
 
@@ -63,7 +63,8 @@ class SweepRun(Result):
         runs = f"{len(learned)} runs" + " that learned" * (len(learned) < len(self.trials))
         if 2 * held > len(learned):
             return f"holds the truth in {held} of {runs}"
-        return f"ends {np.mean([abs(found.plateau - prior) for prior, found in learned]):.2f} from the prior, on average over {runs}"
+        gap = np.mean([abs(found.plateau - prior) for prior, found in learned])
+        return f"ends {gap:.2f} from the prior, on average over {runs}"
 
     def blocks(self) -> dict[str, list[Columns]]:
         return {

@@ -16,7 +16,7 @@ from ..beliefs.statistics import mean_and_margin
 from ..experiment import Columns, Experiment, OptionError, Params, Preset, Progress, Result
 from ..limits import RUN_LOCALLY, Profile
 from ..options import Count, Number, Seed
-from ..wording import several
+from ..text import several
 from . import shelf
 from .shell_game import ShellGame
 from .tasks import UNLABELLED, Integers
@@ -98,7 +98,10 @@ class ScratchpadRun(Result):
     @property
     def game_verdict(self) -> str:
         direct, written = ((self.latest[mode].example == self.balls[1:]).sum() for mode in MODES)
-        return f"In this game the model with notes gets {written} of {self.params.hops} answers right, and the direct one {direct}."
+        return (
+            f"In this game the model with notes gets {written} of {self.params.hops} answers right, "
+            f"and the direct one {direct}."
+        )
 
     def blocks(self) -> dict[str, list[Columns]]:
         hop = np.arange(1, self.params.hops + 1)

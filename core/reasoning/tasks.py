@@ -125,7 +125,10 @@ class Clues(Task):
     question = (
         "Ten clues, each 75% reliable, point at a hidden bit. Then the clues stop and the bit drifts. What is it?"
     )
-    caveat = "The task stops giving clues at hop 10, which puts any peak there. Falling to the prior after that is the right answer."
+    caveat = (
+        "The task stops giving clues at hop 10, which puts any peak there. "
+        "Falling to the prior after that is the right answer."
+    )
     vocabulary = 4
     CLUES, RELIABILITY, REDRAW = 10, 0.75, 0.15
 

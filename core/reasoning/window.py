@@ -98,19 +98,26 @@ class WindowParams(Params):
     def models(self) -> list[str]:
         return list(MODELS) if self.model == "all" else [self.model]
 
-    @property
-    def work(self) -> float:
-        """A rough cost, where the default run is 1."""
+    def work(self, tokens: float) -> float:
+        """A rough cost of training these models on so many tokens, where the default run is 1."""
         share = sum({"gru": 0.3, "decoder": 0.5 * self.layers, "ffn": 0.2}[model] for model in self.models)
-        tokens = self.steps * TASKS[self.task].batch * max(self.hops, 16)
         return share * tokens / (400 * 32 * 32) * max(1, self.width / 32)
+
+    @property
+    def test_work(self) -> float:
+        """What an experiment spends on the trained models, where that is much."""
+        return 0.0
 
     def check(self, profile: Profile) -> None:
         super().check(profile)
         if self.width % 4:
             raise OptionError("width", f"accepts multiples of 4; got {self.width}")
-        if profile is Profile.SHARED and self.work > SHARED_WORK + 1e-9:
-            most = int(self.steps * SHARED_WORK / self.work)
+        if profile is Profile.LOCAL:
+            return
+        if self.test_work > SHARED_WORK:
+            raise OptionError("test_hops", f"is too large for this many chains and models this size. {RUN_LOCALLY}")
+        one_step = self.work(TASKS[self.task].batch * max(self.hops, 16))
+        if self.steps > (most := int((SHARED_WORK - self.test_work) / one_step + 1e-9)):
             raise OptionError("steps", f"is limited to {most} for chains and models this large. {RUN_LOCALLY}")
 
     def unused(self) -> set[str]:

@@ -8,6 +8,7 @@ import numpy as np
 from ..beliefs.simplex import Array
 from ..experiment import Columns, Experiment, Params, Preset, Result
 from ..options import Count, Number
+from ..text import several
 
 
 class CobwebParams(Params):
@@ -28,11 +29,8 @@ class CobwebRun(Result):
 
     @property
     def verdict(self) -> str:
-        a, rest, end = (
-            abs(self.params.a),
-            self.fixed_point,
-            f"After {self.params.steps} steps, x = {self.path[-1]:.4g}.",
-        )
+        a, rest = abs(self.params.a), self.fixed_point
+        end = f"After {several(self.params.steps, 'step')}, x = {self.path[-1]:.4g}."
         if rest is None:
             return f"With a = 1 each step just adds b, so nothing draws x to one point. {end}"
         kind = "a contraction" if a < 1 else "no contraction"

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..beliefs.analysis import NEAR_PRIOR
 from ..beliefs.simplex import Array
 from ..experiment import Columns, Experiment, Preset
-from ..home import ForgettingRun, HomeParams, forgetful_bayes
+from ..home import HOME, ForgettingRun, HomeParams, belief_from, remembered
 
 SHAPES = ("never rises", "rises and falls back", "stays up")
 FORGETTINGS, STRENGTHS = np.linspace(0, 1, 101), np.linspace(0, 2, 41)
@@ -39,9 +39,10 @@ class ShapeRun(ForgettingRun):
 
 
 def compute(params: ForgettingParams) -> ShapeRun:
-    belief = forgetful_bayes(params.prior, params.forgetting, params.clue_at() * params.evidence)
-    grid = forgetful_bayes(params.prior, FORGETTINGS, params.clue_at()[:, None, None] * STRENGTHS[:, None])
-    return ShapeRun(params, belief, shape(params.prior, grid))
+    lead = remembered(FORGETTINGS, params.clue_at())  # for clues of strength 1; stronger ones only scale it
+    peak_and_end = np.array([lead.max(0), lead[-1]])[:, None] * STRENGTHS[:, None]
+    shapes = shape(params.prior, belief_from(params.prior, peak_and_end))
+    return ShapeRun(params, HOME.finish(params).belief, shapes)
 
 
 FORGETTING = Experiment(

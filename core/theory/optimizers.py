@@ -20,14 +20,13 @@ PRINTED = {"sgd": (1.9222, 2.2207), "adam": (0.1209, 10.9010), "ads": (1.7284, 2
 CHECKPOINTS, BATCH, POOL = 20, 32, 384
 SHARED_STEPS = 200_000  # summed over every copy of the model
 
-Seeds = Annotated[
-    int, Count("Seeds", "Each has its own data, start and batches.", 1, 100, step=1, slider=(1, 20), shared_high=20)
-]
+SEEDS = Count("Seeds", "Each has its own data, start and batches.", 1, 100, step=1, slider=(1, 20), shared_high=20)
 Task = Annotated[
     str,
     Choice(
         "Task",
-        "Random labels cannot be learned. The last token alone gives the second task's label. The needle needs attention.",
+        "Random labels cannot be learned. The last token alone gives the second task's label. "
+        "The needle needs attention.",
         {"random": "Random", "last": "Last", "needle": "Needle"},
     ),
 ]
@@ -36,7 +35,7 @@ Readings = dict[str, Array]  # measure -> [seed]
 
 class TinyParams(Params):
     task: Task = "random"
-    seeds: Seeds = 10
+    seeds: Annotated[int, SEEDS] = 10
     steps: Annotated[
         int, Count("Training steps", "Batches of 32.", 1, 50_000, step=50, slider=(50, 3000), shared_high=3000)
     ] = 500
@@ -146,12 +145,8 @@ class RaceRun(Result):
 def race(params: RaceParams) -> Iterator[Progress[RaceRun]]:
     from ..training.tiny_gpt import Lane, Race
 
-    started, data, due, exact = (
-        time.perf_counter(),
-        params.data(),
-        set(params.checkpoints()),
-        params.batches == "chapter",
-    )
+    started, exact = time.perf_counter(), params.batches == "chapter"
+    data, due = params.data(), set(params.checkpoints())
     history: dict[str, tuple[Readings, ...]] = {}
     seconds = 0.0
 
@@ -164,10 +159,8 @@ def race(params: RaceParams) -> Iterator[Progress[RaceRun]]:
             for names, each in races.items() if step in due else ():
                 found = each.measure()
                 for lane, name in enumerate(names):
-                    history[name] = (
-                        *history.get(name, ()),
-                        {measure: values[lane] for measure, values in found.items()},
-                    )
+                    readings = {measure: values[lane] for measure, values in found.items()}
+                    history[name] = (*history.get(name, ()), readings)
             if step in due or step % 50 == 0:
                 seconds += time.perf_counter() - started
                 yield Progress(before + share * (step / params.steps), RaceRun(params, dict(history), seconds))
@@ -195,8 +188,8 @@ OPTIMIZERS_RACE = Experiment(
     RaceParams,
     race,
     {
-        "random": Preset("Random labels"),
         "last": Preset("ADS beats SGD", {"task": "last"}),
+        "random": Preset("Random labels", {"task": "random"}),
         "needle": Preset("Only Adam learns", {"task": "needle"}),
         "chapter": Preset("As in the chapter", {"seeds": 1, "batches": "chapter"}),
     },

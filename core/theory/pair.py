@@ -42,9 +42,8 @@ class PairRun(Result):
             if not len(rises := self.rises(distance)):
                 return f"{name} never grows."
             step = int(rises[0])
-            return f"{name} grows at step {step}, from {distance[step - 1]:.3g} to {distance[step]:.3g}.".replace(
-                "inf", "∞"
-            )
+            before, after = (f"{value:.3g}".replace("inf", "∞") for value in distance[step - 1 : step + 1])
+            return f"{name} grows at step {step}, from {before} to {after}."
 
         words = f"{story('Their Euclidean distance', self.euclidean)} {story('Their KL', self.kl)}"
         claimed = self.params.step_limits()[0]

@@ -1,21 +1,21 @@
 """Who wins on the tiny GPT when each optimiser gets its own best rate?"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Annotated, Any
 
 import numpy as np
 
 from ..beliefs.simplex import Array
 from ..experiment import Columns, Experiment, Preset, Progress, Result
-from .optimizers import OPTIMIZERS, PRINTED, Seeds, Task, TinyParams
+from .optimizers import OPTIMIZERS, PRINTED, SEEDS, Task, TinyParams
 
 RATES = np.array([1e-4, 3e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1])
 
 
 class RatesParams(TinyParams):
     task: Task = "needle"
-    seeds: Seeds = 2
+    seeds: Annotated[int, replace(SEEDS, shared_high=6)] = 2  # each holds 27 models in memory
 
     @property
     def lanes(self) -> int:

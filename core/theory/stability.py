@@ -73,7 +73,10 @@ class StabilityRun(Result):
             "oscillates": "overshoots, but converges",
             "diverges": "never settles",
         }
-        return f"This run {story[outcome]}. The chapter allows η below {claimed:.3g}; this bowl is stable up to {real:.3g}."
+        return (
+            f"This run {story[outcome]}. "
+            f"The chapter allows η below {claimed:.3g}; this bowl is stable up to {real:.3g}."
+        )
 
     def blocks(self) -> dict[str, list[Columns]]:
         eta, conditioning = (grid.ravel() for grid in np.meshgrid(STEP_SIZES, CONDITIONS))

@@ -47,8 +47,10 @@ class StartsRun(Result):
             else f" {SCHEDULES[best]} does best, with {arrived[best]:.0%}."
         )
         return (
-            f"In {self.params.steps} steps the fixed step solves {arrived['fixed']:.0%} of {self.params.starts} problems "
-            f"and crashes into the edge on {crashed['fixed']:.0%}. ADS solves {arrived['ads']:.0%} and crashes on {crashed['ads']:.0%}.{leader}"
+            f"In {self.params.steps} steps the fixed step solves {arrived['fixed']:.0%} "
+            f"of {self.params.starts} problems "
+            f"and crashes into the edge on {crashed['fixed']:.0%}. "
+            f"ADS solves {arrived['ads']:.0%} and crashes on {crashed['ads']:.0%}.{leader}"
         )
 
     def blocks(self) -> dict[str, list[Columns]]:

@@ -10,12 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor
-from torch.optim.adam import adam
 
 from ..beliefs.simplex import Array
 from ..theory.schedules import ads, batch_barrier
 from .learner import Integers
-from .trainer import pin_to_one_thread, train
+from .trainer import adam_step, pin_to_one_thread, train
 
 TOKENS, WIDTH, HEAD, CLASSES = 16, 32, 16, 8
 TRAIN, VALIDATION = 384, 128
@@ -34,11 +33,8 @@ def problem(task: str, seed: int) -> tuple[Array, Integers, Array]:
     if task == "last":
         labels = inputs[:, -1, :CLASSES].argmax(-1)
     if task == "needle":  # every token shows a class; the label is that of the one earlier token with a flag
-        shown, flagged, sample = (
-            rng.randint(0, CLASSES, (count, TOKENS)),
-            rng.randint(0, TOKENS - 1, count),
-            np.arange(count),
-        )
+        shown = rng.randint(0, CLASSES, (count, TOKENS))
+        flagged, sample = rng.randint(0, TOKENS - 1, count), np.arange(count)
         inputs = 0.5 * inputs + 4 * np.eye(WIDTH, dtype=np.float32)[shown]
         inputs[sample, flagged, CLASSES] += 4
         inputs[:, -1, CLASSES + 1] += 4
@@ -119,15 +115,11 @@ class Race:
             self.rates[self.adaptive] = ads(self.base[self.adaptive], self.alpha(self.adaptive))
         for index, lane in enumerate(self.lanes):
             if lane.optimiser == "adam":
-                mean, square = self.moments[:, index]
-                adam(
-                    [self.flat[index]], [gradient[index]], [mean], [square], [], [self.counts[index]], fused=True,
-                    amsgrad=False, beta1=0.9, beta2=0.999, lr=float(lane.rate), weight_decay=0, eps=1e-8, maximize=False,
-                )  # fmt: skip
+                state = self.moments[0, index], self.moments[1, index], self.counts[index]
+                adam_step(self.flat[index], gradient[index], *state, float(lane.rate), beta2=0.999)
             else:
-                self.flat[index].addcmul_(
-                    gradient[index], torch.from_numpy(self.rates[index, :, None]).to(gradient.dtype), value=-1
-                )
+                rates = torch.from_numpy(self.rates[index, :, None]).to(gradient.dtype)
+                self.flat[index].addcmul_(gradient[index], rates, value=-1)
         self.taken, self.rate_sum = self.taken + 1, self.rate_sum + self.rates
 
     def run(self) -> Iterator[float]:

@@ -36,11 +36,20 @@ def generator(*seeds: int) -> torch.Generator:
     return torch.Generator().manual_seed(int(np.random.SeedSequence(seeds).generate_state(1)[0]))
 
 
+def adam_step(
+    weights: Tensor, gradient: Tensor, mean: Tensor, square: Tensor, taken: Tensor, rate: float, beta2: float
+) -> None:
+    """Torch's functional Adam, in place. Its Adam class imports the compiler: over a second and 75 MB."""
+    adam(
+        [weights], [gradient], [mean], [square], [], [taken],
+        fused=True, amsgrad=False, beta1=0.9, beta2=beta2, lr=rate, weight_decay=0, eps=1e-8, maximize=False,
+    )  # fmt: skip
+
+
 class ScheduledAdam:
     """Adam with gradient clipping, a short warm-up, and a linear decay over the last 40% of the steps.
 
-    The weights become views of one flat tensor, so that clipping and the update are one call each. It uses
-    torch's functional Adam, because the class imports the compiler: over a second and 75 MB.
+    The weights become views of one flat tensor, so that clipping and the update are one call each.
     """
 
     WARM_UP = 20
@@ -62,7 +71,4 @@ class ScheduledAdam:
         taken = self.taken.item()
         rate = self.rate * min((taken + 1) / self.WARM_UP, 1, (self.steps - taken) / (0.4 * self.steps))
         self.gradient /= max(1.0, self.gradient.norm().item())
-        adam(
-            [self.flat], [self.gradient], [self.mean], [self.square], [], [self.taken],
-            fused=True, amsgrad=False, beta1=0.9, beta2=0.98, lr=rate, weight_decay=0, eps=1e-8, maximize=False,
-        )  # fmt: skip
+        adam_step(self.flat, self.gradient, self.mean, self.square, self.taken, rate, beta2=0.98)

@@ -96,8 +96,9 @@ def optimizers(run: RaceRun) -> str:
     return (
         table(["", "Last batch, chapter", "This run", "Validation, chapter", "This run"], rows)
         + f"\n\n{USE_PRESET} The chapter's labels are random, so no model can expect a validation loss below "
-        "ln 8 = 2.079, and its comparison says nothing about generalisation. Its listing has stand-ins for the gradients "
-        "of three attention matrices. We use true ones, which barely moves SGD and ADS; Adam's figure is chaotic."
+        "ln 8 = 2.079, and its comparison says nothing about generalisation. "
+        "Its listing has stand-ins for the gradients of three attention matrices. "
+        "We use true ones, which barely moves SGD and ADS; Adam's figure is chaotic."
     )
 
 
@@ -121,8 +122,9 @@ def intervene(run: InterveneRun | Tabled) -> str:
     return (
         "The chapter's table, for 64 hops:\n\n"
         + table(["Broken hops", "Mean effect", "SD", "t", "p", "p if n is the number of hops"], rows)
-        + "\n\nIt states no n, and none fits both t and p of any row. Its largest effect is 0.028; a model that has learned "
-        "the task should lose nearly all its belief at any break. This run, with chains as the unit:\n\n"
+        + "\n\nIt states no n, and none fits both t and p of any row. "
+        "Its largest effect is 0.028; a model that has learned the task "
+        "should lose nearly all its belief at any break. This run, with chains as the unit:\n\n"
         + t_tests(run.blocks()["tests"])
     )
 
@@ -135,8 +137,9 @@ def recorded(run: Tabled) -> str:
         ["Held-out accuracy", "not given", found["accuracy"]],
     ]
     return (
-        f"{table(COLUMNS, rows)}\n\nAlgorithm 1 cannot return more than 59 on 64 hops. The chapter does not give its MLP's width, "
-        f"its heads or its optimiser; we use 256, four and Adam.\n\n{intervene(run)}\n\n"
+        f"{table(COLUMNS, rows)}\n\nAlgorithm 1 cannot return more than 59 on 64 hops. "
+        "The chapter does not give its MLP's width, its heads or its optimiser; "
+        f"we use 256, four and Adam.\n\n{intervene(run)}\n\n"
         f"`{made['command']}` makes this recording again; it took {made['seconds'] / 60:.0f} minutes on one core. "
         "Started with `yonglin`, the first tab also offers it as a live preset."
     )

@@ -3,6 +3,7 @@
 import html
 import secrets
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -149,11 +150,7 @@ def seed_buttons(settings: Settings[Any]) -> None:
         settings.change(seed=(settings.params.seed + 1 + secrets.randbelow(9999)) % 10_000)
         settings.restart()
 
-    st.button("Replay", on_click=settings.restart, icon=":material/replay:", size="medium", help="The same run again.")
-    st.button(
-        "New seed",
-        on_click=reseed,
-        icon=":material/casino:",
-        size="medium",
-        help="The same settings, with new random numbers.",
-    )
+    with st.container(horizontal=True, gap="xsmall"):
+        button = partial(st.button, size="medium", width="stretch")
+        button("Replay", on_click=settings.restart, icon=":material/replay:", help="The same run again.")
+        button("New seed", on_click=reseed, icon=":material/casino:", help="The same settings, new random numbers.")

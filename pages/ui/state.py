@@ -18,20 +18,20 @@ _TAKES = itertools.count(1)  # one count for all settings, because the scenes of
 
 
 class Settings(Generic[P]):
-    def __init__(self, declaration: type[P]) -> None:
+    def __init__(self, declaration: type[P], chosen: Mapping[str, Any] = {}) -> None:
         self.declaration = declaration
-        self.chosen: dict[str, Any] = {}  # only what was set, so that the other defaults can follow it
-        self.params = declaration.parse({})
+        self.chosen = dict(chosen)  # only what was set, so that the other defaults can follow it
+        self.params = declaration.parse(chosen)
         self.notices: list[str] = []
         self.refused: dict[str, Any] = {}  # a control keeps what was typed into it, to be corrected
         self.take = 0  # changes each time that the figure should play from its start
 
     @classmethod
-    def of(cls, declaration: type[P], scope: str = "") -> "Settings[P]":
+    def of(cls, declaration: type[P], scope: str = "", opening: Mapping[str, Any] = {}) -> "Settings[P]":
         """This visitor's settings. Views with one declaration and one scope share them."""
         key = f"settings.{scope}.{declaration.__name__}"
         if key not in st.session_state:
-            st.session_state[key] = cls(declaration)
+            st.session_state[key] = cls(declaration, opening)
         return st.session_state[key]
 
     def _adopt(self, chosen: Mapping[str, Any]) -> None:
@@ -70,7 +70,7 @@ class Settings(Generic[P]):
             except OptionError as error:
                 culprit = error.option if error.option in wanted else next(reversed(wanted))
                 del wanted[culprit]
-                self.notices.append(f"In the link, {str(error).rstrip('.')}. The default is used.")
+                self.notices.append(f"The setting {str(error).rstrip('.')}. The default is used.")
 
     def load_link(self, link: Mapping[str, str], experiment: Experiment[Any, Any]) -> None:
         wanted = dict(link)

@@ -26,6 +26,7 @@ class View(Generic[P, R]):
     lead: str | Callable[[Any], str]  # one plain sentence
     main: Sequence[str]  # the controls on show; the rest are folded away
     tab: str = ""
+    opens_on: str | None = None  # a preset, where the defaults do not show the point
     scope: str = ""  # the stage keeps its settings apart from the page's
     controls: type[P] | None = None  # the experiment's settings, plus some that change only the figure
     verdict: Callable[[R, Any], str] = lambda result, params: result.verdict
@@ -41,7 +42,7 @@ class View(Generic[P, R]):
 
     @property
     def settings(self) -> Settings[P]:
-        return Settings.of(self.declaration, self.scope)
+        return Settings.of(self.declaration, self.scope, self.experiment.settings(self.opens_on))
 
     @property
     def params(self) -> P:
@@ -106,13 +107,11 @@ def _body(view: View[Any, Any]) -> None:
         right = st.container(key="figure")
     with left:
         main_controls(view)
+        if "seed" in view.declaration.options().keys() - view.settings.params.unused():
+            controls.seed_buttons(view.settings)
         folded_controls(view)
     with right, st.container(gap="xsmall"):
-        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-            controls.presets(view.settings, view.experiment)
-            if "seed" in view.declaration.options().keys() - view.settings.params.unused():
-                st.space("stretch")
-                controls.seed_buttons(view.settings)
+        controls.presets(view.settings, view.experiment)
         result = outcome(view)
     with st.container(gap="xsmall", key="beneath"):
         if isinstance(view.details, str):

@@ -25,6 +25,11 @@ class Axis:
         return cls(title, first, last, ticks={tick: f"{tick:g}" for tick in _round_ticks(first, last, 6, least=1)})
 
     @classmethod
+    def cells(cls, title: str, last: int, first: int = 0) -> "Axis":
+        """Whole numbers, each with room for a bar or a cell."""
+        return cls(title, first - 0.5, last + 0.5, ticks=cls.steps(title, last, first).ticks)
+
+    @classmethod
     def probability(cls, title: str) -> "Axis":
         return cls(title, -0.03, 1.04, ticks={0: "0", 0.25: "0.25", 0.5: "0.5", 0.75: "0.75", 1: "1"})
 

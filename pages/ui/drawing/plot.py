@@ -3,7 +3,7 @@
 A mark's coordinates broadcast together. One axis lists its points; a second, in front, is the frame.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Self
 
@@ -164,4 +164,8 @@ class Figure:
 
 def count(word: str, last: int) -> list[str]:
     """A clock that counts from 0."""
-    return [f"{word} {index}" for index in range(last + 1)]
+    return count_at(word, range(last + 1))
+
+
+def count_at(word: str, numbers: Iterable[float]) -> list[str]:
+    return [f"{word} {number:.10g}" for number in numbers]

@@ -11,13 +11,18 @@ class Style(NamedTuple):
     color: str
     dash: tuple[int, ...] = ()
     width: float = 2.75
+    opacity: float = 1  # in a legend
 
     def named(self, label: str) -> "Style":
         return self._replace(label=label)
 
-    def swatch(self, label: str) -> "Style":
+    def swatch(self, label: str, opacity: float = 0.25) -> "Style":
         """How a legend shows an area of this colour."""
-        return Style(label, self.color, (), 12)
+        return Style(label, self.color, (), 12, opacity)
+
+    def scale(self, words: str) -> list["Style"]:
+        """A legend's key to a heat map in this colour."""
+        return [remark(f"{words}:"), *(self.swatch(f"{level:g}", level) for level in (0.1, 0.5, 1))]
 
 
 PRIOR = Style("Prior A", "violet", (7, 4), 2)

@@ -6,19 +6,15 @@ import sys
 
 import vl_convert
 
+
+def drawn(chart: dict[str, object], prefix: str) -> str:
+    """Each chart numbers its clip paths from 1, so they need a prefix of their own."""
+    return re.sub(r'(id="|url\(#)clip', rf"\1{prefix}clip", vl_convert.vegalite_to_svg(chart))
+
+
+WRITERS = {"svg": str.encode, "png": lambda svg: vl_convert.svg_to_png(svg, 2), "pdf": vl_convert.svg_to_pdf}
+
 if __name__ == "__main__":
-    svg = "".join(
-        # Each chart numbers its clip paths from 1, so they need a prefix of their own.
-        part
-        if isinstance(part, str)
-        else re.sub(r'(id="|url\(#)clip', rf"\1part{index}clip", vl_convert.vegalite_to_svg(part))
-        for index, part in enumerate(json.load(sys.stdin.buffer))
-    )
-    kind = sys.argv[1]
-    sys.stdout.buffer.write(
-        svg.encode()
-        if kind == "svg"
-        else vl_convert.svg_to_png(svg, 2)
-        if kind == "png"
-        else vl_convert.svg_to_pdf(svg)
-    )
+    parts = enumerate(json.load(sys.stdin.buffer))
+    joined = "".join(part if isinstance(part, str) else drawn(part, f"part{index}") for index, part in parts)
+    sys.stdout.buffer.write(WRITERS[sys.argv[1]](joined))

@@ -45,11 +45,8 @@ def repeat(name: str, params: Params) -> None:
 
 def show(view: "View[Any, Any]", result: Result) -> None:
     name, params, (page, place) = view.experiment.name, view.settings.params, st.session_state["place"]
-    figure, question, verdict = (
-        _unclickable(view.figure(result, params)),
-        view.experiment.question,
-        view.verdict(result, params),
-    )
+    figure = _unclickable(view.figure(result, params))
+    question, verdict = view.experiment.question, view.verdict(result, params)
     st.markdown("**The figure's last frame, its animation as one offline file, and the tables**")
     with st.container(horizontal=True, gap="xsmall"):
         for kind in stills.KINDS:

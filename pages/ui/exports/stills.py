@@ -7,6 +7,7 @@ import json
 import subprocess
 import sys
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ import numpy as np
 from PIL import Image
 
 from ..drawing.plot import Figure, Mark, Panel, Pictures, Plot
-from ..drawing.theme import palette
+from ..drawing.theme import Style, palette
 from ..player import signals
 from ..spec import KINDS as LAYERS
 from ..spec import spec
@@ -88,59 +89,56 @@ def _tiles(panel: Pictures, width: float, height: float) -> str:
         greys.resize((greys.width * 16, greys.height * 16), Image.Resampling.NEAREST).save(file, "PNG")
         x, y = column * (side + 6), row * (side / shape + LINE)
         source = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
-        drawn.append(
-            f'<image x="{x}" y="{y}" width="{side}" height="{side / shape}" preserveAspectRatio="none" href="{source}"/>'
-        )
-        drawn += [
-            _text(x + side / 2 - 5, y + side / shape + 16, caption) for caption in panel.captions[index : index + 1]
-        ]
+        box = f'x="{x}" y="{y}" width="{side}" height="{side / shape}"'
+        drawn.append(f'<image {box} preserveAspectRatio="none" href="{source}"/>')
+        if index == panel.chosen:
+            drawn.append(f'<rect {box} fill="none" stroke="{palette()["primary"]}" stroke-width="3"/>')
+        if panel.captions:
+            drawn.append(_text(x + side / 2 - 5, y + side / shape + 16, panel.captions[index]))
     return "".join(drawn)
 
 
 def _layout(figure: Figure, top: float) -> list[tuple[Panel, float, float, float, float]]:
     """Each panel's x, y, width and height: the first free place in a grid of 12 columns, as in the browser."""
-    edges, free, places = (
-        top + HEIGHT * np.cumsum([0, *figure.rows]) / sum(figure.rows),
-        np.ones((len(figure.rows), 12), bool),
-        [],
-    )
+    edges = top + HEIGHT * np.cumsum([0, *figure.rows]) / sum(figure.rows)
+    free, places = np.ones((len(figure.rows), 12), bool), []
     for panel in figure.panels:
         row, column = np.argwhere(free)[0].tolist()
         free[row : row + panel.rows, column : column + panel.span] = False
-        places.append(
-            (
-                panel,
-                MARGIN + column * WIDTH / 12,
-                edges[row],
-                panel.span * WIDTH / 12 - 14,
-                edges[row + panel.rows] - edges[row],
-            )
-        )
+        width, height = panel.span * WIDTH / 12 - 14, edges[row + panel.rows] - edges[row]
+        places.append((panel, MARGIN + column * WIDTH / 12, edges[row], width, height))
     return places
 
 
-def render(figure: Figure, kind: str) -> bytes:
-    colors, x, y = palette(), float(MARGIN), float(LINE)
-    parts: list[str | dict[str, Any]] = []
-    for style in figure.legend:
-        length = 50 + 7 * len(style.label)
-        if x + length > WIDTH:
+def _legend(styles: Sequence[Style]) -> tuple[str, float]:
+    """The legend's SVG, and the height that it takes."""
+    drawn, x, y = [], MARGIN, LINE
+    for style in styles:
+        sample = 34 if style.width else 0
+        if x + (length := sample + 7 * len(style.label) + 16) > WIDTH:
             x, y = MARGIN, y + LINE
-        stroke = f'stroke="{colors[style.color]}" stroke-width="{style.width}" stroke-dasharray="{" ".join(map(str, style.dash))}"'
-        parts += [
-            f'<path d="M{x} {y - 5}h28" {stroke} opacity="{0.25 if style.width > 8 else 1}"/>',
-            _text(x + 34, y, style.label),
+        stroke = f'stroke="{palette()[style.color]}" stroke-width="{style.width}" opacity="{style.opacity}"'
+        dashes = " ".join(map(str, style.dash))
+        drawn += [
+            f'<path d="M{x} {y - 5}h28" {stroke} stroke-dasharray="{dashes}"/>',
+            _text(x + sample, y, style.label),
         ]
         x += length
-    top = y + 8 if figure.legend else MARGIN
+    return "".join(drawn), y + 8 if styles else MARGIN
+
+
+def render(figure: Figure, kind: str) -> bytes:
+    legend, top = _legend(figure.legend)
+    size = f'width="{WIDTH + 2 * MARGIN}" height="{top + HEIGHT + MARGIN}"'
+    font = f'font-family="sans-serif" font-size="14" fill="{palette()["text"]}"'
+    parts: list[str | dict[str, Any]] = [f'<svg xmlns="http://www.w3.org/2000/svg" {size} {font}>']
+    parts += [f'<rect {size} fill="{palette()["background"]}"/>', legend]
     for panel, x, y, width, height in _layout(figure, top):
         title = panel.title if isinstance(panel.title, str) else panel.title[-1]
-        body = _tiles(panel, width, height - LINE) if isinstance(panel, Pictures) else None
         parts += [_text(x, y + 16, title[: int(width / 6.5)], 600), f'<g transform="translate({x} {y + LINE})">']
-        parts += [_chart(panel, width, height - LINE) if isinstance(panel, Plot) else body or "", "</g>"]
-    size = f'width="{WIDTH + 2 * MARGIN}" height="{top + HEIGHT + MARGIN}"'
-    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="14" fill="{colors["text"]}">'
-    job = json.dumps([head, f'<rect {size} fill="{colors["background"]}"/>', *parts, "</svg>"]).encode()
+        draw: Any = _tiles if isinstance(panel, Pictures) else _chart
+        parts += [draw(panel, width, height - LINE), "</g>"]
+    command = [sys.executable, "-P", str(Path(__file__).with_name("convert.py")), kind]
+    job = json.dumps([*parts, "</svg>"]).encode()
     with _ONE_AT_A_TIME:  # in a process of its own, so that the server does not keep the renderer's memory
-        command = [sys.executable, "-P", str(Path(__file__).with_name("convert.py")), kind]
         return subprocess.run(command, input=job, check=True, capture_output=True).stdout

@@ -36,9 +36,8 @@ def race(run: AdsRun, params: AdsControls) -> Figure:
     size = Plot("Step size", clock, size_axis).level(GUIDE, limit, "unstable above")
     alpha = Plot("How unsure it is", clock, Axis.around("Barrier α", 0, 1, *(r.alpha for r in racers)))
     belief = Plot("Belief in the true answer", clock, Axis.probability("Probability"))
-    belief.level(TRUTH, 1, "Truth A*", below=True).level(
-        PRIOR, params.anchor[0], "Anchor A", below=params.anchor[0] > 0.7
-    )
+    belief.level(TRUTH, 1, "Truth A*", below=True)
+    belief.level(PRIOR, params.anchor[0], "Anchor A", below=params.anchor[0] > 0.7)
 
     for name, racer in zip(params.shown, racers, strict=True):
         style = SCHEDULES[name]

@@ -105,16 +105,13 @@ def pair(run: PairRun, params: PairControls) -> Figure:
     picture = _beliefs(params, starts)
     picture.rows, plots = 2, []
     for title, name, values in (("Euclidean distance", "‖p − q‖", run.euclidean), ("KL divergence", "KL(p‖q)", run.kl)):
-        plot = Plot(title, clock, Axis.around(name, 0, 1.3 * values), span=7).trace(
-            INK._replace(label=title, width=2.5), steps, values
-        )
+        plot = Plot(title, clock, Axis.around(name, 0, 1.3 * values), span=7)
+        plot.trace(INK._replace(label=title, width=2.5), steps, values)
         rises = run.rises(values).astype(int)
-        plots.append(
-            plot.dots(FAILURE.named("It grew"), rises, values[rises].clip(max=plot.y.high), shape=CROSS, size=90)
-        )
+        plot.dots(FAILURE.named("It grew"), rises, values[rises].clip(max=plot.y.high), shape=CROSS, size=90)
+        plots.append(plot)
         if np.isinf(values).any():
             plot.text(FAILURE, np.isinf(values).argmax(), plot.y.high, "∞", "left", 10, 6)
     plots[0].line(PROVED, steps, run.bound)
-    return Figure(
-        [picture, *plots], count("Step", params.steps), [*starts, *[PROVED] * int(np.isfinite(run.bound[0]))], (1, 1)
-    )
+    legend = [*starts, PROVED] if np.isfinite(run.bound[0]) else list(starts)
+    return Figure([picture, *plots], count("Step", params.steps), legend, (1, 1))

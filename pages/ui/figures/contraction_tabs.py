@@ -8,7 +8,7 @@ from core.theory.stability import CONDITIONS, STEP_SIZES, StabilityParams, Stabi
 
 from ..drawing.axis import Axis
 from ..drawing.contours import region
-from ..drawing.plot import Figure, Plot, count
+from ..drawing.plot import GHOST, Figure, Plot, count
 from ..drawing.theme import BELIEF, CHAPTER, FAILURE, INK, PRIOR, PROVED, QUIET, nth
 from ..drawing.triangle import coordinates, triangle, walk
 
@@ -19,16 +19,14 @@ def cobweb(run: CobwebRun, params: CobwebParams) -> Figure:
     now, after = (Axis.around(title, near, rest - 0.5, rest + 0.5) for title in ("x now", "x after one step"))
     ends, rule = np.array([now.low, now.high]), nth(1, "The map ax + b")
     web = Plot("Up to the map, across to the diagonal", now, after).line(QUIET, ends, ends)
-    web.line(rule, ends, params.a * ends + params.b).dots(
-        PRIOR.named("Fixed point"), rest, rest, size=150, shape="diamond", hollow=True
-    )
+    web.line(rule, ends, params.a * ends + params.b)
+    web.dots(PRIOR.named("Fixed point"), rest, rest, size=150, shape="diamond", hollow=True)
     corners = np.repeat(run.path, 2)
     x, y, thread = corners[:-1], corners[1:], BELIEF._replace(width=1.75)
-    web.line(thread, x, y, opacity=0.16).line(thread, x, y, grow=(np.arange(len(x)) + 1) // 2)
+    web.line(thread, x, y, opacity=GHOST).line(thread, x, y, grow=(np.arange(len(x)) + 1) // 2)
     web.dots(BELIEF, run.path[:, None], run.path[:, None])
-    series = Plot("x by step", Axis.steps("Step", params.steps), Axis("x", now.low, now.high)).level(
-        PRIOR, rest, "Fixed point"
-    )
+    series = Plot("x by step", Axis.steps("Step", params.steps), Axis("x", now.low, now.high))
+    series.level(PRIOR, rest, "Fixed point", left=True)
     series.trace(BELIEF.named("x"), np.arange(len(run.path)), run.path)
     return Figure([web, series], count("Step", params.steps), [rule, BELIEF.named("x"), QUIET.named("No change")])
 
@@ -57,7 +55,7 @@ def stability(run: StabilityRun, params: StabilityParams) -> Figure:
 def projection(run: ProjectionRun, params: ProjectionParams) -> Figure:
     styles = {"projection": nth(0, "Euclidean projection"), "softmax": nth(1, "Softmax")}
     level = np.array(params.point) + (1 - sum(params.point)) / 3  # neither map notices a shift of all three entries
-    margin = max(0.3, -1.0 * level.min())
+    margin = max(0.3, -level.min())
     plot = triangle("Click anywhere to move the point", margin=margin, span=7)
     plot.pick = lambda x, y, tile: {"point": tuple(coordinates(x, y).round(2).tolist())}
     values = Axis.around("Entry", 0, 1, params.point)

@@ -55,14 +55,16 @@ def ways_out(run: WaysOutRun, params: WaysOutParams) -> Figure:
     for name, way in run.ways.items():
         title, dial = words[name]
         paths.append(_question(title, params, way.path, 4))
-        plot = Plot("Where it ends up", Axis(dial, 0, way.dials[-1]), Axis.probability("Belief in the truth"), span=4)
+        axis = Axis(dial, 0, way.dials[-1])
+        plot = Plot(f"{len(paths)}. Where it ends up", axis, Axis.probability("Belief in the truth"), span=4)
         beliefs = way.ends[..., params.truth - 1]
         plot.level(PRIOR, params.anchor[params.truth - 1])
         for phase in (beliefs.min(0), beliefs.max(0)):
             plot.line(BELIEF, way.dials, phase).dots(BELIEF.named(""), way.dial, np.interp(way.dial, way.dials, phase))
-        plot.moment(2, "swings from 2") if name == "step" else plot.moment(
-            way.flip, f"flips at {way.flip or 0:.3g}", PROVED
-        )
+        if name == "step":
+            plot.moment(2, "swings from 2")
+        elif way.flip is not None:
+            plot.moment(way.flip, f"flips at {way.flip:.3g}", PROVED)
         ends.append(plot)
     return Figure([*paths, *ends], count("Step", params.steps), [BELIEF, PRIOR, RIGHT], (1, 1))
 

@@ -10,7 +10,7 @@ from core.memory.landscape import REACH, LandscapeParams, LandscapeRun
 from ..drawing.axis import Axis
 from ..drawing.contours import region, terrain
 from ..drawing.plot import Figure, Plot, count
-from ..drawing.theme import BELIEF, FAILURE, GUIDE, INK, NETWORKS, PRIOR, PROVED, QUIET, nth
+from ..drawing.theme import BELIEF, FAILURE, GUIDE, INK, NETWORKS, PRIOR, PROVED, QUIET, nth, remark
 
 STABLE, UNSTABLE = BELIEF.named("Attractor"), FAILURE.named("Unstable point")
 
@@ -50,22 +50,25 @@ def landscape(run: LandscapeRun, params: LandscapeParams) -> Figure:
     plot.dots(BELIEF.named("Query"), path[0, 0], path[1, 0], hollow=True).trace(BELIEF, path[0], path[1])
     energy = Plot("The query's energy", Axis.steps("Step", params.steps), Axis.around("Energy E", run.path.energy))
     energy.trace(BELIEF.named("Energy"), np.arange(params.steps + 1), run.path.energy)
-    return Figure([plot, energy], count("Step", params.steps), seconds=4)
+    legend = [BELIEF.named("The query's path"), remark("Dots are memories, and rings are wells.")]
+    return Figure([plot, energy], count("Step", params.steps), legend, seconds=4)
 
 
 def branches(run: BranchRun, params: BranchParams) -> Figure:
     patterns, betas, found = np.array(params.patterns), run.branches.betas, run.branches.found
     centred = patterns - patterns.mean(0)
-    plane = np.pad(centred @ np.linalg.svd(centred, full_matrices=False)[2][:2].T, ((0, 0), (0, 1)))[
-        :, :2
-    ]  # principal axes
+    principal = np.linalg.svd(centred, full_matrices=False)[2][:2]
+    plane = np.pad(centred @ principal.T, ((0, 0), (0, 2 - len(principal))))
+    clock = [f"β = {beta:.3g}" for beta in betas]
     reach = 1.25 * np.abs(plane).max()
     axis = Axis("Sharpness β", betas[0], betas[-1], log=True)
     diagram = Plot("Every fixed point, against β", axis, Axis("Place along the first axis", -reach, reach), span=7)
     diagram.shade(PROVED, betas[0], run.safe_beta).text(PROVED, betas[0], reach, "one attractor, proved", "left", 5, 9)
     diagram.moment(params.beta, f"β = {params.beta:g}").line(QUIET, betas[:, None], [-reach, reach])
     side = Axis("", -reach, reach)
-    now = Plot("In the patterns' two main axes", side, side, span=5, aspect=1, axes=False)
+    now = Plot(
+        [f"At {beta}, in the patterns' two main axes" for beta in clock], side, side, span=5, aspect=1, axes=False
+    )
     now.dots(INK.named("Pattern"), plane[:, 0], plane[:, 1], size=300, hollow=True, opacity=0.5)
     now.text(INK, plane[:, 0], plane[:, 1], _letters(len(plane)), dy=-20).text(PRIOR, 0, 0, "average", dy=16)
     now.dots(PRIOR.named("Average"), 0, 0, shape="diamond", size=150, hollow=True)
@@ -77,14 +80,12 @@ def branches(run: BranchRun, params: BranchParams) -> Figure:
             places[frame, : len(chosen)] = chosen @ plane
         diagram.dots(style, np.repeat(betas, places.shape[1]), places[..., 0].ravel(), size=8 if style is STABLE else 1)
         now.dots(style, places[..., 0], places[..., 1], hollow=style is UNSTABLE)
-    return Figure(
-        [diagram, now], [f"β = {beta:.3g}" for beta in betas], [STABLE, UNSTABLE._replace(dash=(2, 4))], seconds=6
-    )
+    return Figure([diagram, now], clock, [STABLE, UNSTABLE._replace(dash=(2, 4))], seconds=6)
 
 
 def attention(run: AttentionRun, params: AttentionParams) -> Figure:
     entries, ours, theirs = np.arange(params.dimension), BELIEF.named("Hopfield retrieval"), nth(1, "torch's attention")
-    axis = Axis("Entry", -0.6, params.dimension - 0.4, ticks=Axis.steps("", params.dimension - 1).ticks)
+    axis = Axis.cells("Entry", params.dimension - 1)
     output = Plot("The two outputs for one query", axis, Axis.around("Value", 0, run.ours, run.theirs), span=7)
     output.bars(ours, entries, run.ours).dots(theirs, entries, run.theirs, size=40)
     gaps = Plot(

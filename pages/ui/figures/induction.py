@@ -3,13 +3,13 @@ import numpy as np
 from core.reasoning.induction import InductionParams, InductionRun
 
 from ..drawing.axis import Axis
-from ..drawing.plot import Figure, Plot
+from ..drawing.plot import Figure, Plot, count_at
 from ..drawing.theme import BELIEF, INK, nth
 
 SUBSCRIPT = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 CURVES = {
     "task_accuracy": nth(1, "Right on its own task"),
-    "probe_accuracy": nth(0, "Right on the probe, where position is no help"),
+    "probe_accuracy": nth(0, "Right where position is no help"),
     "score": nth(14, "Induction score"),
 }
 
@@ -23,12 +23,8 @@ def formation(run: InductionRun, params: InductionParams) -> Figure:
     maps = []
     for layer in range(params.layers):
         weights = np.array([look.attention[layer] for look in looks])
-        plot = Plot(
-            f"Layer {layer + 1}'s attention" + ": switched off" * (not weights.any()),
-            to,
-            source,
-            span=12 // params.layers,
-        )
+        title = f"Layer {layer + 1}'s attention" + ("" if weights.any() else ": switched off")
+        plot = Plot(title, to, source, span=12 // params.layers)
         plot.heat(BELIEF.named("Attention"), places, last - places, weights)
         maps.append(plot.line(INK, [-0.5, last + 0.5], 0.5, opacity=0.5))  # the last token's row makes the prediction
 
@@ -38,6 +34,5 @@ def formation(run: InductionRun, params: InductionParams) -> Figure:
     choices = Axis.categories("Next token", [word[:5] for word in run.choices])
     prediction = Plot("What comes next in your sequence?", choices, Axis.share("Probability"))
     prediction.bars(BELIEF.named("Prediction"), np.arange(len(run.choices)), [look.prediction for look in looks])
-    return Figure(
-        [*maps, curves, prediction], [f"Training step {step}" for step in steps], list(CURVES.values()), (1.25, 1)
-    )
+    legend = [*BELIEF.scale("Attention"), *CURVES.values()]
+    return Figure([*maps, curves, prediction], count_at("Training step", steps), legend, (1.25, 1))

@@ -2,7 +2,7 @@ import numpy as np
 
 from core.memory.dilution import DilutionParams, DilutionRun
 from core.memory.lake import LakeParams, LakeRun
-from core.wording import several
+from core.text import several
 
 from ..drawing.axis import Axis
 from ..drawing.plot import Figure, Plot
@@ -14,7 +14,7 @@ MOST_DOTS = 1000
 
 
 def _poured(counts: list[int]) -> list[str]:
-    return [f"{several(count, 'item')}" for count in counts]
+    return [several(count, "item") for count in counts]
 
 
 def fishing(run: LakeRun, params: LakeParams) -> Figure:

@@ -7,16 +7,15 @@ from core.evidence.llm_layers import COLOURS, LensParams
 from core.evidence.llm_reasoning import ReasoningParams
 from core.evidence.llm_story import LightParams
 from core.experiment import Tabled
-from core.wording import several
+from core.text import several
 
 from ..drawing.axis import Axis
 from ..drawing.plot import Figure, Plot, count
 from ..drawing.theme import PRIOR, Style, nth
 from ..drawing.triangle import triangle, walk
 
-Source = Annotated[
-    str, ModelParams.options()["source"]
-]  # a page opens on the recording, so that arriving downloads nothing
+# A page opens on the recording, so that arriving downloads nothing.
+Source = Annotated[str, ModelParams.options()["source"]]
 
 
 class LightControls(LightParams):
@@ -38,7 +37,7 @@ def light(run: Tabled, params: LightParams) -> Figure:
     table, styles = run.columns("belief"), {"on": nth(0, "The light is on"), "off": nth(1, "The light is off")}
     title = f"{params.model}: means and 95% intervals over {run.summary['prompts']} prompts"
     plot = Plot(title, Axis.steps("People who walked past", params.hops), Axis.probability("P(on)"), span=12)
-    plot.level(PRIOR, params.prior, "The examples' share", below=True, left=True)
+    plot.level(PRIOR, params.prior, "The examples' share", below=True)
     for truth, style in styles.items():
         hop, mean, margin = (table[name][table["truth"] == truth].astype(float) for name in ("hop", "p_on", "margin"))
         plot.band(style, hop, (mean - margin).clip(0), (mean + margin).clip(max=1)).trace(style, hop, mean)

@@ -8,7 +8,7 @@ from core.theory.optimizers import CHANCE_LOSS, PRINTED, RaceParams, RaceRun, ov
 from core.theory.rates import RATES, RatesParams, RatesRun
 
 from ..drawing.axis import Axis
-from ..drawing.plot import CROSS, Figure, Plot
+from ..drawing.plot import CROSS, Figure, Plot, count_at
 from ..drawing.theme import GUIDE, OPTIMIZERS, QUIET, remark
 
 LOSS_TICKS = {0.01: "0.01", 0.1: "0.1", 1: "1", 10: "10"}
@@ -27,12 +27,11 @@ def race(run: RaceRun, params: RaceControls) -> Figure:
     held_out = Axis("Loss", low, 15, True, {0.5: "0.5", 2: "2", 5: "5", 10: "10"} if low > 0.1 else LOSS_TICKS)
     plots = {
         "train_loss": Plot("Training loss", clock, Axis("Loss", 0.005, 15, True, LOSS_TICKS)),
-        "val_loss": Plot("Validation loss", clock, held_out).level(
-            GUIDE, CHANCE_LOSS, "chance", below=params.task == "random"
-        ),
+        "val_loss": Plot("Validation loss", clock, held_out),
         "rate": Plot("Effective rate", clock, Axis("Rate", 0, 7.5 * params.rate)),
         "alpha": Plot("How unsure it is", clock, Axis("Barrier α", 0, 7)),
     }
+    plots["val_loss"].level(GUIDE, CHANCE_LOSS, "chance", below=params.task == "random")
     for name in run.history:
         for measure, plot in plots.items():
             mean, least, most = over_seeds(run.curve(name, measure))
@@ -40,7 +39,7 @@ def race(run: RaceRun, params: RaceControls) -> Figure:
             if name in PRINTED:
                 plot.band(OPTIMIZERS[name], x, least, most, grow=True)
             plot.line(OPTIMIZERS[name], x, mean, grow=True)
-    frames = [f"Step {step}" for step in steps[: len(run.history["sgd"])]]
+    frames = count_at("Step", steps[: len(run.history["sgd"])])
     legend = [*OPTIMIZERS.values(), QUIET.swatch("All seeds")]
     if params.panels == "validation":
         return Figure([replace(plots["val_loss"], span=12)], frames, legend, seconds=4)
@@ -49,9 +48,8 @@ def race(run: RaceRun, params: RaceControls) -> Figure:
 
 def rates(run: RatesRun, params: RatesParams) -> Figure:
     axis = Axis("Learning rate", RATES[0] / 1.3, RATES[-1] * 1.3, log=True)
-    loss = Plot("Validation loss", axis, Axis("Loss", 0.002, 40, True, LOSS_TICKS)).level(
-        GUIDE, CHANCE_LOSS, "chance", left=True
-    )
+    loss = Plot("Validation loss", axis, Axis("Loss", 0.002, 40, True, LOSS_TICKS))
+    loss.level(GUIDE, CHANCE_LOSS, "chance", left=True)
     accuracy = Plot("Validation accuracy", axis, Axis.share("Share right")).level(GUIDE, 1 / 8, "chance")
     for row, (name, best) in enumerate(run.best().items()):
         style = OPTIMIZERS[name]
@@ -67,4 +65,4 @@ def rates(run: RatesRun, params: RatesParams) -> Figure:
         *(OPTIMIZERS[name] for name in PRINTED),
         remark("Ring: its best rate. Cross: a seed blew up."),
     ]
-    return Figure([loss, accuracy], [f"Step {step}" for step in run.history], legend, seconds=4)
+    return Figure([loss, accuracy], count_at("Step", run.history), legend, seconds=4)

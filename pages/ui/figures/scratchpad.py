@@ -3,7 +3,7 @@ import numpy as np
 from core.reasoning.scratchpad import GAME, SamplingParams, SamplingRun, ScratchpadParams, ScratchpadRun
 
 from ..drawing.axis import Axis
-from ..drawing.plot import Figure, Plot, count
+from ..drawing.plot import Figure, Plot, count, count_at
 from ..drawing.theme import GUIDE, INK, QUIET, TRUTH, nth, remark
 
 MODES = {
@@ -29,13 +29,13 @@ def learning(run: ScratchpadRun, params: ScratchpadParams) -> Figure:
         by_length.line(style, hops, accuracy).dots(style, hops, accuracy, size=20)
         by_step.line(style, steps, accuracy[:, -1], grow=True)
     panels = [by_length.level(GUIDE, CHANCE, "a guess", below=True, left=True), by_step.level(GUIDE, CHANCE)]
-    return Figure(panels, [f"Training step {step}" for step in steps], list(MODES.values()), seconds=4)
+    return Figure(panels, count_at("Training step", steps), list(MODES.values()), seconds=4)
 
 
 def one_game(run: ScratchpadRun, params: ScratchpadParams) -> Figure:
     """Each swap takes two frames: the model reads it, and then answers."""
     hops, pairs = np.arange(1, params.hops + 1), GAME.pairs(run.tokens[1:]) + 1
-    swaps = Axis("Swap", -0.3, params.hops + 0.5, ticks=Axis.steps("", params.hops).ticks)
+    swaps = Axis.cells("Swap", params.hops)
     cups = Axis("Cup", 0.5, GAME.cups + 0.5, ticks={cup: str(cup) for cup in range(1, GAME.cups + 1)})
     panels = []
     for mode, style in MODES.items():
@@ -70,9 +70,7 @@ def sampling(run: SamplingRun, params: SamplingParams) -> Figure:
     plot = Plot(
         "One wrong note misleads every later one", Axis.steps("Swaps", params.hops), Axis.share("Games right"), span=12
     )
-    plot.level(GUIDE, CHANCE, "a guess", below=True).band(
-        measured, hops, run.accuracy - run.margin, run.accuracy + run.margin
-    )
-    return Figure(
-        [plot.trace(measured, hops, run.accuracy).line(law, hops, run.law)], count("Swap", params.hops), [measured, law]
-    )
+    plot.level(GUIDE, CHANCE, "a guess", below=True)
+    plot.band(measured, hops, run.accuracy - run.margin, run.accuracy + run.margin)
+    plot.trace(measured, hops, run.accuracy).line(law, hops, run.law)
+    return Figure([plot], count("Swap", params.hops), [measured, law])

@@ -1,14 +1,51 @@
 import numpy as np
+from numpy.typing import NDArray
 
 from core.beliefs.analysis import QUIET_KL
+from core.beliefs.simplex import Array
 from core.evidence.traces import MOST_LISTED, TracesParams, TracesRun
+from core.reasoning.tasks import Integers
 
 from ..drawing.axis import Axis
-from ..drawing.plot import Figure, Plot
-from ..drawing.theme import BELIEF, GUIDE, INK, PRIOR, QUIET, TRUTH, nth
+from ..drawing.plot import Figure, Plot, count_at
+from ..drawing.theme import BELIEF, GUIDE, INK, PRIOR, QUIET, TRUTH, Style, nth
 from .window import KL_AXIS, KL_FLOOR
 
 MOST_STEPS, MOST_POINTS = 400, 6000
+
+
+def _each_trace(run: TracesRun, shown: Integers, count: int, counted: NDArray[np.bool_]) -> tuple[Array, Array]:
+    """The first traces as one path, broken between traces, through the points that the mean counts."""
+    traces, x, y = run.traces, [], []
+    for beliefs, keep in zip(traces.beliefs[:count, shown, traces.followed], counted[:count, shown], strict=True):
+        x.append(np.append(traces.steps[shown][keep], np.nan))
+        y.append(np.append(beliefs[keep], np.nan))
+    return np.concatenate(x), np.concatenate(y)
+
+
+def _followed(run: TracesRun, shown: Integers, axis: Axis) -> tuple[Plot, list[Style]]:
+    found, traces, present = run.found, run.traces, run.trajectory.present
+    is_true = present & (traces.truth == traces.followed)
+    counted, steps = is_true if is_true.any() else present, traces.steps[shown]
+    title = f"Belief in “{run.answer[:30]}”"
+    if (counted != present).any():
+        title += " where that is the truth"
+    if len(shown) < len(traces.steps):
+        title += f", one step in {shown[1]}"
+
+    count = min(len(traces.names), MOST_LISTED, MOST_POINTS // len(shown))
+    one = QUIET.named("Each trace" if count == len(traces.names) else f"The first {count} traces")
+    plot = Plot(title, axis, Axis.probability("Probability"), span=8, rows=2)
+    plot.line(one, *_each_trace(run, shown, count, counted), opacity=max(0.15, 0.7 / count**0.5))
+    plot.band(BELIEF, steps, found.band[0, shown], found.band[1, shown])
+    legend = [one, BELIEF.named("Mean, with the middle 80%")]
+    for style, level in ((TRUTH, 1 if is_true.any() else None), (PRIOR, run.prior)):
+        if level is not None:
+            plot.level(style, level)
+            legend.append(style)
+    plot.moment(run.at(found.t_conv), "Algorithm 1", row=2).moment(run.at(found.t_eff), "t_eff", PRIOR, row=3)
+    plot.line(INK.named("Plateau"), [0.8 * axis.high + 0.2 * axis.low, axis.high], found.plateau)
+    return plot.trace(BELIEF.named("Mean"), steps, found.belief[shown]), legend
 
 
 def beliefs(run: TracesRun, params: TracesParams) -> Figure:
@@ -16,36 +53,7 @@ def beliefs(run: TracesRun, params: TracesParams) -> Figure:
     stride = -(-len(traces.steps) // MOST_STEPS)
     shown = np.unique(np.append(np.arange(0, len(traces.steps), stride), len(traces.steps) - 1))
     steps, axis = traces.steps[shown], Axis.steps("Step", traces.steps[-1], traces.steps[0])
-    count = min(len(traces.names), MOST_LISTED, MOST_POINTS // len(shown))
-    has_truth = traces.truth is not None and (traces.truth == traces.followed).any()
-
-    title = (
-        f"Belief in “{run.answer[:30]}”"
-        + " where that is the truth"
-        * bool(has_truth and np.asarray(traces.truth != traces.followed)[run.trajectory.present].any())
-        + f", one step in {stride}" * (stride > 1)
-    )
-    main = Plot(title, axis, Axis.probability("Probability"), span=8, rows=2)
-    each = traces.beliefs[:count, shown, traces.followed]
-    drawn = ~np.isnan(each) & (
-        traces.truth[:count, shown] == traces.followed if traces.truth is not None and has_truth else True
-    )
-    x, y = (
-        np.concatenate([np.append(row[keep], np.nan) for row, keep in zip(rows, drawn, strict=True)])
-        for rows in ([steps] * count, each)
-    )
-    one = QUIET.named("Each trace" if count == len(traces.names) else f"The first {count} traces")
-    main.line(one, x, y, opacity=max(0.15, 0.7 / count**0.5)).band(
-        BELIEF, steps, found.band[0, shown], found.band[1, shown]
-    )
-    legend = [one, BELIEF.named("Mean, with the middle 80%")]
-    for style, level in ((TRUTH, 1 if has_truth else None), (PRIOR, run.prior)):
-        if level is not None:
-            main.level(style, level)
-            legend.append(style)
-    main.moment(run.at(found.t_conv), "Algorithm 1", row=2).moment(run.at(found.t_eff), "t_eff", PRIOR, row=3)
-    main.line(INK.named("Plateau"), [0.8 * axis.high + 0.2 * axis.low, axis.high], found.plateau)
-    main.trace(BELIEF.named("Mean"), steps, found.belief[shown])
+    main, legend = _followed(run, shown, axis)
 
     moves = Plot("KL: between steps, and to the prior", axis, KL_AXIS, span=4).level(GUIDE, QUIET_KL, "ε")
     moves.trace(BELIEF.named("Between steps"), steps, found.kl_step[shown].clip(KL_FLOOR))
@@ -56,4 +64,4 @@ def beliefs(run: TracesRun, params: TracesParams) -> Figure:
         style = QUIET.named(name) if name == "other" else nth(index + 1, name[:20])
         shares.line(style, steps, means[:, index])
         legend.append(style)
-    return Figure([main, moves, shares], [f"Step {step:.10g}" for step in steps], legend, (1, 1))
+    return Figure([main, moves, shares], count_at("Step", steps), legend, (1, 1))

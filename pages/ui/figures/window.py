@@ -13,7 +13,7 @@ from core.reasoning.tasks import TASKS
 from core.reasoning.window import PRINTED, PRINTED_HOPS, Reading, WindowParams, WindowRun
 
 from ..drawing.axis import Axis
-from ..drawing.plot import Figure, Plot, count
+from ..drawing.plot import Figure, Plot, count, count_at
 from ..drawing.theme import BAYES, CHAPTER, GUIDE, MODELS, PRIOR, QUIET, TRUTH, remark
 
 KL_FLOOR, KL_TICKS = 1e-4, {1e-4: "≤10⁻⁴", 0.01: "0.01", 1.0: "1"}  # below the floor is sampling noise
@@ -48,7 +48,10 @@ class Frames:
 
     def draw(self, plot: Plot, pick: Callable[[Analysis], Array]) -> None:
         curves = self.stack(pick)
-        plot.trace(self.style, self.hops, curves[0]) if self.by_hop else plot.line(self.style, self.hops, curves)
+        if self.by_hop:
+            plot.trace(self.style, self.hops, curves[0])
+        else:
+            plot.line(self.style, self.hops, curves)
 
 
 def _title(name: str, reading: Reading) -> str:
@@ -73,9 +76,8 @@ def _belief(run: WindowRun, frames: Frames, model: str, hop_axis: Axis) -> Plot:
         words = "no inputs past here" if model == "ffn" else "trained to here"
         plot.line(GUIDE, params.hops, [0, 1]).text(GUIDE, params.hops, 0, words, "left", 4, -6)
     if _is_printed(params):
-        plot.line(PRINTED_STYLE, PRINTED_HOPS, PRINTED[model]).dots(
-            PRINTED_STYLE, PRINTED_HOPS, PRINTED[model], size=18
-        )
+        plot.line(PRINTED_STYLE, PRINTED_HOPS, PRINTED[model])
+        plot.dots(PRINTED_STYLE, PRINTED_HOPS, PRINTED[model], size=18)
     return plot
 
 
@@ -85,9 +87,9 @@ def _is_printed(params: WindowParams) -> bool:
 
 def beliefs(run: WindowRun, params: WindowControls) -> Figure:
     by_hop, steps = params.clock == "hop", list(run.history)
-    hop_axis, kl_axis = Axis.steps("Hop", params.test_hops), KL_AXIS
-    to_prior = Plot("Distance from the prior", hop_axis, kl_axis, span=4).level(GUIDE, QUIET_KL, "ε")
-    moves = Plot("Change between hops", hop_axis, kl_axis, span=4).level(GUIDE, QUIET_KL, "ε")
+    hop_axis = Axis.steps("Hop", params.test_hops)
+    to_prior = Plot("Distance from the prior", hop_axis, KL_AXIS, span=4).level(GUIDE, QUIET_KL, "ε")
+    moves = Plot("Change between hops", hop_axis, KL_AXIS, span=4).level(GUIDE, QUIET_KL, "ε")
     right = Axis.share("Share right")
     accuracy = Plot("Held-out accuracy, last hop", Axis.steps("Training step", params.steps), right, span=4)
 
@@ -101,10 +103,9 @@ def beliefs(run: WindowRun, params: WindowControls) -> Figure:
 
     legend = [TRUTH, PRIOR] if params.task == "parity" else [TRUTH, PRIOR, BAYES]
     legend += [PRINTED_STYLE] * _is_printed(params) + [MODELS[model] for model in params.models]
-    legend.append(
-        remark("Band: 80% of chains." + " Shaded: the window." * any(r.analysis.window for r in run.latest.values()))
-    )
-    clock = count("Hop", params.test_hops) if by_hop else [f"Training step {step}" for step in steps]
+    has_window = any(reading.analysis.window for reading in run.latest.values())
+    legend.append(remark("Band: 80% of chains." + (" Shaded: the window." if has_window else "")))
+    clock = count("Hop", params.test_hops) if by_hop else count_at("Training step", steps)
     if params.panels == "beliefs":
         return Figure(panels, clock, legend, seconds=4)
     return Figure([*panels, to_prior, moves, accuracy], clock, legend, rows=(1.55, 1), seconds=4)
@@ -147,19 +148,14 @@ def sweep(run: SweepRun, params: SweepParams) -> Figure:
 
 
 def recorded(run: Tabled, params: RecordedParams) -> Figure:
-    belief, effects, hops, style = (
-        run.columns("belief"),
-        run.columns("effects"),
-        Axis.steps("Hop", 64),
-        MODELS["decoder"],
-    )
+    belief, effects, style = run.columns("belief"), run.columns("effects"), MODELS["decoder"]
+    hops = Axis.steps("Hop", 64)
     curve = Plot("Belief along intact chains, with the middle 80% of them", hops, Axis.probability("P(yes)"))
     curve.band(style, belief["hop"], belief["low"], belief["high"]).level(TRUTH, 1).level(PRIOR, 0.52)
     curve.line(BAYES, belief["hop"], belief["bayes"]).trace(style, belief["hop"], belief["p_yes"])
     described = CHAPTER.named("What the chapter reports")
-    curve.dots(described, [10, 15, 25], 0.925, shape="diamond").line(
-        described, [40, 64, 64, 40, 40], [0.35, 0.35, 0.75, 0.75, 0.35]
-    )
+    curve.dots(described, [10, 15, 25], 0.925, shape="diamond")
+    curve.line(described, [40, 64, 64, 40, 40], [0.35, 0.35, 0.75, 0.75, 0.35])
     axis = Axis.around("Effect on the last answer", effects["noise"], -effects["noise"], effects["effect"])
     bars = Plot("Breaking each hop, against the noise level", Axis.steps("Broken hop", 65), axis)
     bars.band(QUIET, effects["hop"], -effects["noise"], effects["noise"]).bars(style, effects["hop"], effects["effect"])

@@ -61,7 +61,7 @@ def _buttons(number: int, count: int, notes: bool) -> None:
         back, forward = partial(go, number - 1, notes), partial(go, number + 1, notes)
         st.button("Back", on_click=back, disabled=number == 1, shortcut="PageUp")
         st.markdown(f"{number} / {count}", width="content")
-        st.button("Next", on_click=forward, disabled=number == count, shortcut="PageDown", type="primary")
+        st.button("Next", "primary", on_click=forward, disabled=number == count, shortcut="PageDown", type="primary")
         st.button("Leave", on_click=go, args=(None,), type="tertiary")
 
 
@@ -72,7 +72,7 @@ def prepare(talk: Talk) -> None:
     while done < len(talk.scenes):
         scene = talk.scenes[done]
         view = scene.resolve()
-        shown = view.declaration.parse(scene.texts(), Profile.of_server())
+        shown = scene.fitted().params
         params = shown.narrowed(view.experiment.params)
         if not view.experiment.is_slow:
             view.figure(view.experiment.finish(params, Profile.of_server()), shown)

@@ -6,16 +6,16 @@ import zlib
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-import charset_normalizer
 import streamlit as st
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from core.experiment import OptionError
-from core.limits import Profile
 from core.options import as_text
+from core.text import decoded
 
 from .. import shell
+from ..state import Settings
 
 if TYPE_CHECKING:
     from ..view import View
@@ -50,10 +50,16 @@ class Scene(BaseModel):
         if unknown := [name for name in self.controls if name not in declaration.options()]:
             raise TalkError(f"controls: accepts some of {', '.join(declaration.options())}; got {unknown[0][:40]!r}")
         try:
-            declaration.parse(self.texts(), Profile.of_server())
+            declaration.parse(self.texts())  # what a shared server cannot run is for the stage to say
         except OptionError as error:
             raise TalkError(f"settings.{error.option[:40]}: {error.problem}") from None
         return view
+
+    def fitted(self) -> Settings[Any]:
+        """The scene's settings, with defaults in place of any that this server refuses."""
+        settings = Settings(self.resolve().declaration)
+        settings.load(self.texts())
+        return settings
 
     def texts(self) -> dict[str, str]:
         return {name: as_text(value) for name, value in self.settings.items()}
@@ -65,6 +71,10 @@ class Talk(BaseModel):
     format: int
     title: str = Field("My lecture", max_length=200)
     scenes: list[Scene] = Field([], max_length=MOST_SCENES)
+
+    def beyond_this_server(self) -> list[int]:
+        """The numbers of the scenes whose settings are past this server's limits."""
+        return [number for number, scene in enumerate(self.scenes, 1) if scene.fitted().notices]
 
     def toml(self) -> str:
         head = tomli_w.dumps({"format": self.format, "title": self.title})
@@ -82,9 +92,7 @@ def parse(data: bytes) -> Talk:
     if len(data) > MOST_BYTES:
         raise TalkError(f"The file is larger than the limit of {MOST_BYTES // 1000} KB.")
     try:
-        found = tomllib.loads(
-            str(charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best() or "")
-        )
+        found = tomllib.loads(decoded(data) or "")
     except (ValueError, RecursionError) as error:
         raise TalkError(f"The file is not valid TOML: {error}.") from None
     if found.get("format") != FORMAT:
@@ -92,13 +100,11 @@ def parse(data: bytes) -> Talk:
     try:
         talk = Talk.model_validate(found)
     except ValidationError as errors:
-        place, problem = errors.errors()[0]["loc"], errors.errors()[0]["msg"]
-        scene = (
-            f"Scene {int(place[1]) + 1}, {'.'.join(map(str, place[2:])) or 'as a whole'}"
-            if len(place) > 1
-            else place[0]
-        )
-        raise TalkError(f"{scene}: {problem}.") from None
+        first = errors.errors()[0]
+        place, *inner = first["loc"]
+        if inner:
+            place = f"Scene {int(inner[0]) + 1}, {'.'.join(map(str, inner[1:])) or 'as a whole'}"
+        raise TalkError(f"{place}: {first['msg']}.") from None
     for number, each in enumerate(talk.scenes, 1):
         try:
             each.resolve()

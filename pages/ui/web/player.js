@@ -10,11 +10,11 @@ function themeOf(box) {
 
 function drawLegend(legend, styles, theme) {
   legend.replaceChildren();
-  for (const { label, color, dash, width } of styles) {
-    const item = element("span", legend), swatch = width > 8 ? 0.25 : 1;
+  for (const { label, color, dash, width, opacity } of styles) {
+    const item = element("span", legend);
     if (width) item.innerHTML = '<svg aria-hidden="true" viewBox="0 0 28 12"><path d="M0 6H28"/></svg>';
     Object.assign(item.querySelector("path")?.style ?? {},
-      { stroke: theme.color(color), strokeWidth: width, strokeDasharray: dash.join(" "), opacity: swatch });
+      { stroke: theme.color(color), strokeWidth: width, strokeDasharray: dash.join(" "), opacity });
     item.append(label);
   }
 }
