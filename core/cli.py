@@ -28,7 +28,9 @@ def yonglin(context: click.Context, share: bool, port: int | None, no_browser: b
         return
     os.environ[PROFILE_VARIABLE] = Profile.SHARED if share else Profile.LOCAL
     sys.argv = ["streamlit", "run", str(APP), "--server.address", "0.0.0.0" if share else "127.0.0.1"]
-    sys.argv += [] if share else ["--server.maxUploadSize", str(MOST_FILE_BYTES[Profile.LOCAL] // 10**6)]
+    if not share:
+        sys.argv += ["--server.maxUploadSize", str(MOST_FILE_BYTES[Profile.LOCAL] // 10**6)]
+        sys.argv += ["--server.disconnectedSessionTTL", "86400"]  # a laptop's sleep loses no file and no lecture
     sys.argv += ["--server.port", str(port)] if port else []
     sys.argv += ["--server.headless", "true"] if no_browser else []
     if share:

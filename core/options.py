@@ -174,7 +174,7 @@ class File(Option):
 
     @property
     def accepts(self) -> str:
-        return "a file"
+        return "a file, which in Python is a pathlib.Path"
 
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> Any:
         return handler.generate_schema(Annotated[Any, AfterValidator(self._opened)])

@@ -21,9 +21,10 @@ def card(claim: Claim, found: Finding, color: str) -> None:
     with st.container(gap="xsmall"):
         verdict, measured = found.verdict[0].upper() + found.verdict[1:], number(float(found.measured))
         st.markdown(f"**{plain(claim.words)}**  \n:{color}[**{verdict}.**] {plain(claim.correction)}")
+        here = "Here, without that condition" if found.verdict.startswith("holds if") else "Here"
         with st.container(key=f"measure-{claim.id}"):
             st.markdown(
-                f"{plain(claim.measure)}  \nHere: **{measured.replace('-', '−')}**  \n"
+                f"{plain(claim.measure)}  \n{here}: **{measured.replace('-', '−')}**  \n"
                 f"In the chapter ({claim.section}): {plain(claim.chapter)}"
             )
         settings = {name: as_text(value) for name, value in claim.runs[0].settings.items()}

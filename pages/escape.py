@@ -31,6 +31,7 @@ VIEWS: Views = [
     View(
         WAYS_OUT,
         escape.ways_out,
+        controls=escape.WaysOutControls,
         tab="Three ways out",
         lead="The chapter names three escapes from the prior. Only those that bring in news of the truth can work.",
         main=["shift", "eta", "weight", "form"],

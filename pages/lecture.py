@@ -20,8 +20,8 @@ def adopt(link: dict[str, str]) -> None:
     wanted, count = link.pop("scene", None), len(talks.current().scenes)
     is_known = wanted in [str(number + 1) for number in range(count)]
     stage.go(int(wanted) if wanted and is_known else None, link.pop("notes", "") == "1")
-    if is_known:
-        st.session_state["stage"]["settings"] = link
+    if stage_now := st.session_state["stage"]:
+        stage_now["settings"][stage_now["scene"]] = link
     elif wanted is not None:
         st.session_state["talk problem"] = f"In the link, scene accepts a whole number from 1 to {count}."
     if not is_known and st.query_params.pop("scene", None) is not None:

@@ -12,7 +12,7 @@ VIEWS: Views = [
         tab="The race",
         opens_on="last",
         lead=(
-            "ADS, the book's optimiser, slows down while the model is unsure. "
+            "ADS, the book's optimiser, starts at SGD's rate and speeds up as the model grows sure. "
             "After the race comes a control: plain SGD at ADS's average rate."
         ),
         main=["task", "rate", "seeds", "steps"],

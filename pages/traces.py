@@ -2,11 +2,13 @@ import streamlit as st
 
 from core.evidence.traces import TEMPLATE, TRACES, TracesRun, example
 from pages.ui.figures.traces import beliefs
+from pages.ui.process import release_memory
 from pages.ui.text import plain, table
 from pages.ui.view import View, Views, show
 
 
 def details(run: TracesRun) -> None:
+    release_memory()  # reading a file takes many times its size, for a moment
     with st.container(horizontal=True):
         st.download_button("A template", TEMPLATE, "template.csv", icon=":material/download:", on_click="ignore")
         st.download_button(

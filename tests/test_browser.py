@@ -1,5 +1,6 @@
 import re
 
+import psutil
 import pytest
 from access import fits_a_phone, is_accessible, tab_to
 from PIL import Image
@@ -122,6 +123,23 @@ def test_training_is_live_and_can_be_cancelled_and_carried_on(visit, server):
     assert int(player.get_attribute("data-frame")) < 20
     button(page, "Replay").click()
     expect(verdict(page)).to_contain_text("the GRU holds the truth", timeout=90_000)
+
+
+def test_training_survives_a_reload_and_a_change_of_tab_and_stops_when_its_visitor_leaves(visit, server):
+    def is_live(page):
+        page.wait_for_selector(".player[data-live=true]")
+
+    page = visit(f"{server.url}/window?seed=8765&steps=3000", ready=is_live)
+    page.reload()
+    is_live(page)
+    page.get_by_role("tab", name="64 hops").click()
+    expect(verdict(page)).to_contain_text("Recorded run.")
+    page.get_by_role("tab", name="Three models").click()
+    is_live(page)
+    page.close()
+    assert any(psutil.Process(server.pid).cpu_percent(1) < 20 for _ in range(60))
+    again = visit(page.url, ready=is_live)  # it has rested without finishing
+    expect(verdict(again)).to_contain_text("Training:")
 
 
 def test_a_tooltip_names_the_curve_under_the_pointer(visit, server):

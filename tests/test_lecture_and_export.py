@@ -159,6 +159,18 @@ def test_the_whole_lecture_by_keyboard(visit, server):
     expect(page.get_by_role("heading", level=1)).to_have_text(scenes[-3].headline)
 
 
+def test_quick_presses_all_count_and_a_scene_keeps_its_controls(visit, server):
+    page = visit(f"{server.url}/lecture?scene=1")
+    with redrawn(page):
+        drag(page, first_slider(page), 40)
+    moved = page.url
+    for key, end in (("PageDown", f"{server.url}/lecture?scene=5"), ("PageUp", moved)):
+        for _ in range(4):
+            page.keyboard.press(key)
+            page.wait_for_timeout(200)
+        expect(page).to_have_url(end)
+
+
 def test_the_overview_and_the_tour_are_accessible(visit, server):
     page = visit(f"{server.url}/lecture", ready=lambda page: page.get_by_text("15. The way out").wait_for())
     is_accessible(page)
@@ -174,11 +186,14 @@ def test_the_overview_and_the_tour_are_accessible(visit, server):
 def test_a_lecturer_adds_a_scene_saves_the_file_and_loads_it_again(visit, server, tmp_path):
     page = visit(f"{server.url}/contraction?view=cobweb&a=-0.5")
     page.get_by_text("Export").click()
-    page.get_by_label("Headline for a lecture scene").fill("My *own* scene")
+    page.get_by_label("Headline").fill("My *own* scene")
     page.get_by_role("button", name="Add to my lecture").click()
     page.get_by_text("Added as scene 16").wait_for()
     page.get_by_role("link", name="Lecture").click()
     saved = download(page, "Download", tmp_path)
+    page.go_back()
+    expect(page.locator(".st-key-verdict")).to_contain_text("by 0.5: a contraction")
+    expect(page.get_by_test_id("stAlert")).to_have_count(0)
 
     page = visit(f"{server.url}/lecture?scene=1")
     page.get_by_role("button", name="Leave").click()

@@ -163,6 +163,67 @@ def test_each_trace_can_have_a_right_answer_of_its_own():
     assert (found.answer, found.summary["plateau"]) == ("the right answer", pytest.approx(0.8))
 
 
+FAVOURITES = np.array([0.55, 0.25, 0.15, 0.05])
+FADING = FAVOURITES + (np.eye(4)[:, None] - FAVOURITES) * 0.6 ** np.arange(20)[:, None]  # [trace, step, answer]
+CHOICES = pd.DataFrame(FADING.reshape(-1, 4), columns=[f"p_{letter}" for letter in "ABCD"]).assign(
+    trace=np.arange(4).repeat(20), step=np.tile(np.arange(20), 4), truth=np.repeat(list("ABCD"), 20)
+)
+
+
+def as_lines(records):
+    return "\n".join(map(json.dumps, records))
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.csv", CHOICES.to_csv()),
+        ("a.csv", CHOICES.rename(columns={"truth": "answer"}).to_csv()),
+        (
+            "a.jsonl",
+            as_lines(
+                {"id": n, "truth": "ABCD"[n], "choices": list("ABCD"), "probs": FADING[n].tolist()} for n in range(4)
+            ).replace("\n", "\r"),
+        ),
+        (
+            "a.jsonl",
+            as_lines(
+                {"id": n, "step": t, "truth": "ABCD"[n], "top_logprobs": dict(zip("ABCD", log_p, strict=True))}
+                for n in range(4)
+                for t, log_p in enumerate(np.log(FADING[n].clip(1e-30)))
+            ),
+        ),
+    ],
+    ids=["wide", "answer is the truth", "choices", "top_logprobs"],
+)
+def test_multiple_choice_returns_to_a_prior_with_favourites(name, data):
+    found = run(data, name, prior=FAVOURITES).summary
+    assert (found["answers"], found["answer"], found["regime"]) == (list("ABCD"), "A", "returns-to-prior")
+    assert found["plateau"] == pytest.approx(0.55, abs=1e-3)
+    assert "only the average" in run(data, name, prior=0.25).verdict
+
+
+def test_rounding_is_not_an_answer():
+    exact, rounded = (run(table.to_csv(), answer="A").found for table in (CHOICES, CHOICES.round(3)))
+    assert rounded.t_conv == exact.t_conv
+    assert np.isfinite(rounded.kl_step[2:]).all()
+
+
+def test_sure_answers_that_average_to_the_prior_are_not_idleness():
+    text = "trace,step,p_yes\n" + "".join(f"{n},{t},{0.03 + 0.94 * n}\n" for n in (0, 1) for t in range(20))
+    assert run(text, prior=0.5).summary["regime"] == "settles-elsewhere"
+
+
+def test_belief_in_the_correct_answer_needs_no_truth():
+    assert run("step,p_correct,truth\n0,0.2,B\n1,1,B\n2,1,B\n").summary["regime"] == "holds-truth"
+
+
+def test_traces_that_never_learned_have_no_window():
+    lines = as_lines({"id": n, "truth": "yes", "p_yes": [0.95] * 30 if n < 3 else [0.1] * 8} for n in range(10))
+    found = run(lines, "a.jsonl", prior=0.3).summary
+    assert (found["regime"], found["window"]) == ("never-learned", None)
+
+
 def test_thousands_in_steps_and_decimals_in_values():
     found = run("step;p_yes\n999;0,250\n1.000;1,000\n").tables["steps"]
     assert (found["step"].tolist(), found["belief"].tolist()) == ([999, 1000], [0.25, 1])
@@ -208,7 +269,7 @@ def bomb(file):
         ("a.csv", "step,p_yes\n0,55\n", "row 2: a probability is above 1"),
         ("a.csv", "step,a,b\n0,0.7,0.7\n", "row 2: the probabilities at this step sum to 1.4"),
         ("a.csv", "step,p_yes\n0,0,5\n1,0,7\n", "row 2: it has a cell beyond the named columns"),
-        ("a.csv", "step,answer,p\n0,yes,0.5\n0,no,0.5\n1,no,0.5\n", "row 4: this step has a row for only one"),
+        ("a.csv", "step,answer,p\n0,yes,0.5\n0,no,0.5\n1,no,0.5\n", "row 4: this step of trace '1' has only one"),
         ("a.csv", "step,p_yes,truth\n0,0.5,maybe\n", "row 2: the truth is none of the answers"),
         ("a.csv", "when,p_yes\n0,0.5\n", "no step column that we know.*'when'"),
         ("a.csv", "step,p_yes\n", "no rows"),

@@ -94,18 +94,21 @@ def analyse(trajectory: Trajectory, answer: int = YES) -> Analysis:
     kl_prior = kl(mean, np.asarray(prior)) if is_whole else kl(yes_no(mean[:, answer]), yes_no(share))
     # Otherwise short chains that end far from the prior would seem to arrive, just by ending.
     all_arrive = kl(yes_no(_mean(ends, in_truth)[-1]), yes_no(reference)) < QUIET_KL and prior is not None
+    regime = _regime(ends, in_truth, ~in_truth, reference, late, knows_truth=truth is not None)
+    # A few long chains can give the steps that only they reach a window, which the chains as a whole lack.
+    has_window = truth is not None and (regime != Regime.NEVER_LEARNED or window.stop <= 1)
     return Analysis(
         belief=mean[:, answer],
         band=_percentiles(followed, counted, np.array([0.1, 0.9])),
         separation=separation,
         kl_step=np.append(np.nan, kl(mean[1:], mean[:-1])),
         kl_prior=np.where(np.isnan(share), np.nan, kl_prior),
-        window=window if truth is not None else range(0),
+        window=window if has_window else range(0),
         t_conv=algorithm1(mean),
         t_eff=stays_below(kl_prior, QUIET_KL) if all_arrive else None,
         plateau=plateau,
         plateau_interval=(max(plateau - margin, 0), min(plateau + margin, 1)),
-        regime=_regime(ends, in_truth, ~in_truth, reference, late, knows_truth=truth is not None),
+        regime=regime,
     )
 
 
@@ -120,11 +123,11 @@ def _regime(
     """The first regime that applies. An unknown prior is NaN, which fails every comparison."""
     curve, (separation, window) = _mean(beliefs, is_true), _separation(beliefs, is_true, is_false, prior)
     # Echoing step 0 is not reasoning. Without the truth, all that we can see is whether the belief ever left the prior.
-    is_idle = (
-        window.stop <= 1 and not np.isnan(separation).all()
-        if knows_truth
-        else np.abs(curve - prior).max() <= NEAR_PRIOR
-    )
+    if knows_truth:
+        is_idle = window.stop <= 1 and not np.isnan(separation).all()
+    else:  # chains that leave it in opposite directions can average to it
+        strays = _mean(np.abs(beliefs - prior), is_true)
+        is_idle = np.abs(curve - prior).max() <= NEAR_PRIOR and strays.max() <= 2 * NEAR_PRIOR
     if is_idle:
         return Regime.NEVER_LEARNED
     holds = (

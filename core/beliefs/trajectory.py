@@ -32,7 +32,10 @@ class Trajectory:
     @classmethod
     def of(cls, beliefs: ArrayLike, prior: ArrayLike | None, truth: ArrayLike | None, answer: int) -> "Trajectory":
         """From the looser shapes of `core.analyse`, with the values checked too."""
-        values = np.asarray(beliefs, float)
+        try:
+            values = np.asarray(beliefs, float)
+        except ValueError as error:
+            raise ValueError("beliefs must be an array of numbers; pad chains of unequal length with NaN") from error
         if values.ndim == 2 and len(values) > 2 and np.allclose(values.sum(1), 1, atol=1e-3):
             raise ValueError("two axes mean P(yes) by [chain, step]; for beliefs by [step, answer], pass beliefs[None]")
         values = yes_no(np.atleast_2d(values)) if values.ndim < 3 else values

@@ -111,12 +111,14 @@ def _gaps(present: Integers, names: list[str]) -> list[str]:
 
 def _truths(found: Entries, names: list[str], point: Integers, size: int, is_binary: bool) -> Integers | None:
     """The index of the right answer at each point, or −1 where it is none of the names."""
+    if names == ["correct", "wrong"] and (found.truth is None or not found.truth.str.lower().isin(names).any()):
+        return np.zeros(size, np.intp)
     if found.truth is None:
-        return np.zeros(size, np.intp) if names == ["correct", "wrong"] else None
+        return None
     codes, words = pd.factorize(found.truth)
     known = np.array([_index(names, word) for word in words] if len(words) < 50 else pd.Index(names).get_indexer(words))
     if is_binary or (known < 0).all():
-        problem = f"the truth is none of the answers, which are {listed(names)}"
+        problem = f"the truth is none of the answers; write it as one of {listed(names)}"
         refuse(pd.Series(known[codes] < 0, found.rows), problem, found.truth)
     truth, stated = np.full(size, -1), point[: len(codes)]
     truth[stated] = known[codes]
@@ -125,7 +127,8 @@ def _truths(found: Entries, names: list[str], point: Integers, size: int, is_bin
     return truth
 
 
-def assemble(found: Entries, follow: str, most_cells: int) -> Traces:
+def assemble(found: Entries, follow: str, by_answer: bool, most_cells: int) -> Traces:
+    """Where traces have different truths, their answers become right and wrong, unless kept `by_answer`."""
     steps, step = np.unique(found.step, return_inverse=True)
     found = _tidied(found, step)
     shape = len(found.trace_names), len(steps)
@@ -148,7 +151,9 @@ def assemble(found: Entries, follow: str, most_cells: int) -> Traces:
     yes = _index(names, "yes")
     is_binary = found.is_lone or (yes >= 0 and (len(names) == 1 or _index(names, "no") >= 0))
     if is_binary and len(names) == 2:
-        refuse(pd.Series(present[point] == 1, found.rows), f"this step has a row for only one of {listed(names)}")
+        if (is_alone := present[point] == 1).any():
+            trace = found.trace_names[found.trace[is_alone.argmax()]][:40]
+            refuse(pd.Series(is_alone, found.rows), f"this step of trace {trace!r} has only one of {listed(names)}")
     elif is_binary:  # the rest is the other answer
         names = [*names, "no" if yes >= 0 else "wrong" if names == ["correct"] else f"not {names[0]}"]
         held = np.flatnonzero(present)
@@ -162,17 +167,23 @@ def assemble(found: Entries, follow: str, most_cells: int) -> Traces:
             raise FileError(f"has no answer called {follow!r}; its answers are {listed(names)}")
     elif is_binary or yes >= 0:
         followed = max(yes, 0)
-    elif len(truths) > 1:  # each trace has a right answer of its own
+    elif len(truths) > 1 and not by_answer:  # each trace has a right answer of its own
         assert truth is not None
         answer, names, followed = (answer != truth[point]).astype(np.intp), ["the right answer", "a wrong one"], 0
         mass, truth = np.ones(2), np.zeros(size, np.intp)
+        if len(found.answer_names) > 2:
+            notes.append(f"If the model favours some answers, give a prior for each: {listed(found.answer_names)}.")
     else:
-        followed = int(truths[0] if len(truths) else mass.argmax())
+        followed = int(mass.argmax() if not (truths >= 0).any() else max(truths[truths >= 0], key=mass.__getitem__))
 
     kept = sorted({followed, *np.argsort(-mass, kind="stable")[:MOST_ANSWERS].tolist()})
     beliefs = np.column_stack([_sums(point, value * (answer == index), size) for index in kept])
     answers, other = [names[index] for index in kept], np.maximum(1 - beliefs.sum(1), 0) * (present > 0)
-    if other.max() > 1e-4:
+    # What rounding leaves over comes and goes, and as an answer of its own it would make KL infinite.
+    is_rounding = other.max() <= ROUNDING and other[present > 0].min() < 1e-9 and len(kept) == len(names)
+    if other.max() > 1e-4 and is_rounding:
+        notes.append(f"Some steps sum to {1 - other.max():.4g}, which is taken for rounding.")
+    elif other.max() > 1e-4:
         beliefs, answers = np.column_stack([beliefs, other]), [*answers, "other"]
         rare = f", and {len(names) - len(kept)} rare answers" * (len(kept) < len(names))
         notes.append(f"Up to {other.max():.2%} of a step's belief is shown as “other”: what the file leaves out{rare}.")

@@ -130,7 +130,7 @@ CLAIMS = (
         "Once evidence can no longer be weighed, Bayes' rule leaves only the prior.",
         "0",
         "Final distance from the prior, with no forgetting",
-        (Run("home", "perfect-memory"), Run("home")),
+        (Run("forgetting", "perfect-memory"), Run("forgetting")),
         lambda keeps, forgets: check_if(
             "old evidence is forgotten", (r.belief[-1] - r.params.prior for r in (forgets, keeps)), _near
         ),

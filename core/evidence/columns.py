@@ -135,7 +135,7 @@ def _coded(cells: "pd.Series[str]") -> tuple[Integers, list[str]]:
 def _split_name(name: str) -> tuple[str | None, str]:
     """A column called p_A, P(A) or logprob A holds that kind of value for the answer A."""
     name = re.sub(r"\s*(\(%\)|%)$", "", name)
-    if match := re.fullmatch(r"(?i)(log[_ ]?p[a-z]*|[a-z]+)(?:[_ ]+(.+)|\((.+)\))", name):
+    if match := re.fullmatch(r"(?i)(?:top[_ ]?)?(log[_ ]?p[a-z]*|[a-z]+)(?:[_ ]+(.+)|\((.+)\))", name):
         for kind, names in KINDS.items():
             if simplified(match[1]) in names:
                 return kind, match[2] or match[3]
@@ -194,9 +194,17 @@ def entries(grid: Grid, named: Mapping[str, str], kind: str, wide: str = "") -> 
             refuse(cells[index] != "", problem, cells[index])
 
     columns = [at["value"]] if "value" in at else _answer_columns(grid, at, wide)
-    if not columns or ("answer" in at and "value" not in at):
+    notes = []
+    if "answer" in at and "value" not in at:
+        if "truth" in at or named.get("answer") or not any(_split_name(header[column])[0] for column in columns):
+            raise _unknown("value", header)
+        at["truth"] = at.pop("answer")
+        notes.append(f"Each answer has a column, so {header[at['truth']]!r} is read as the truth.")
+    if not columns:
         raise _unknown("value", header)
-    unused = [name for i, name in enumerate(header) if name and i not in (*at.values(), *columns)]
+    if unused := [name for i, name in enumerate(header) if name and i not in (*at.values(), *columns)]:
+        advice = "" if "truth" in at else " If one holds the right answer, name it as the truth column."
+        notes.append(f"Columns not used: {listed(unused)}.{advice}")
     kind = _kind(header[columns[0]]) if kind == "auto" else kind
     value = np.concatenate([_values(grid, column, kind) for column in columns])
 
@@ -220,7 +228,7 @@ def entries(grid: Grid, named: Mapping[str, str], kind: str, wide: str = "") -> 
         answer_names=answer_names,
         kind=kind,
         is_lone="answer" not in at and len(columns) == 1,
-        notes=[f"Columns not used: {listed(unused)}."] if unused else [],
+        notes=notes,
     )
 
 

@@ -143,9 +143,18 @@ def _workbook(archive: zipfile.ZipFile, data: bytes, is_header: IsHeader, sheet:
     return _grid(table[index], body)
 
 
+def _labelled(values: Any, names: list[Any]) -> Any:
+    fits = isinstance(values, list) and len(values) == len(set(map(str, names))) == len(names)
+    return dict(zip(map(str, names), values, strict=True)) if fits else values
+
+
 def _unnested(record: dict[str, Any], has_step: bool) -> list[dict[str, Any]]:
     """An object's entries become columns. In a record with no step of its own, each entry of its lists is a step."""
     lists = {key: value for key, value in record.items() if isinstance(value, list) and not has_step}
+    if label := next((key for key in ("choices", "answers", "options") if key in lists), None):
+        names = lists.pop(label)  # of the entries of each step's list
+        record = {key: value for key, value in record.items() if key != label}
+        lists = {key: [_labelled(each, names) for each in values] for key, values in lists.items()}
     steps = [
         {**record, "step": step, **dict(zip(lists, values, strict=True))}
         for step, values in enumerate(itertools.zip_longest(*lists.values()))
@@ -168,7 +177,7 @@ def _parsed(text: str) -> tuple[Any, list[int] | None]:
     except json.JSONDecodeError as error:
         if error.msg != "Extra data":
             raise
-    lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
+    lines = {number: line.strip() for number, line in enumerate(io.StringIO(text, newline=None), 1) if line.strip()}
     try:
         return decoder.decode("[" + ",\n".join(lines.values()) + "]"), list(lines)
     except json.JSONDecodeError as broken:

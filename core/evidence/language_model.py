@@ -1,10 +1,11 @@
 """A pretrained causal language model, asked for beliefs. Importing this module needs the `llm` extra."""
 
 import os
+import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -52,13 +53,21 @@ class LanguageModel:
             self.network.base_model(torch.tensor([tokens]), cache=cache, use_cache=True)
         return [(layer.keys, layer.values) for layer in cache.layers]
 
-    def beliefs(self, memory: Memory, cuts: Sequence[int], cue: Tokens, answers: Sequence[Tokens]) -> Iterator[Array]:
+    @cached_property
+    def word_parts(self) -> Tokens:
+        """The tokens that carry on a word or a number, as 2 does after 1."""
+        return [token for text, token in self.tokenizer.get_vocab().items() if re.match("[A-Za-z0-9]", text)]
+
+    def beliefs(
+        self, memory: Memory, cuts: Sequence[int], cue: Tokens, answers: Sequence[Tokens], whole: bool = False
+    ) -> Iterator[Array]:
         """Yields [cut, answer] in batches: the belief when the cue follows the first `cut` tokens that were read.
 
-        An answer's score is the probability of all its tokens. Where one answer begins another, as 1 does 12,
-        the longer one's probability is taken off it. Answers that differ only in their last token share a row.
+        An answer's score is the probability of all its tokens, and if `whole`, also that its word ends there.
+        Otherwise, answers that differ only in their last token share a row.
         """
-        stems = list(dict.fromkeys(tuple(answer[:-1]) for answer in answers))
+        own_stems = [tuple(answer if whole else answer[:-1]) for answer in answers]
+        stems = list(dict.fromkeys(own_stems))
         length = len(cue) + max(map(len, stems))
         suffixes = torch.tensor([[*cue, *stem] + [0] * (length - len(cue) - len(stem)) for stem in stems])
         batch = max(1, CACHED_TOKENS_AT_ONCE // (len(stems) * (max(cuts) + length)))
@@ -73,8 +82,14 @@ class LanguageModel:
                     logits_to_keep=length - len(cue) + 1,
                 ).logits[:, len(cue) - length - 1 :]
             log_p = logits.log_softmax(-1).unflatten(0, (len(group), -1))  # [cut, stem, answer token, vocabulary]
-            scores = [log_p[:, stems.index(tuple(a[:-1])), range(len(a)), a].sum(-1) for a in answers]
-            yield exclusive(torch.stack(scores, -1).double().numpy(), answers)
+            scores = []
+            for answer, stem in zip(answers, own_stems, strict=True):
+                own = log_p[:, stems.index(stem)].double()
+                scores.append(own[:, range(len(answer)), answer].sum(-1))
+                if whole:
+                    ends = own[:, len(answer)].index_fill(-1, torch.tensor(self.word_parts), -torch.inf)
+                    scores[-1] += ends.logsumexp(-1)
+            yield exclusive(torch.stack(scores, -1).numpy(), answers, self.word_parts if whole else ())
 
     def lens(self, tokens: Tokens, answers: Tokens) -> tuple[Array, Array]:
         """At the last token: each layer's state read through the output head [layer, answer], and each step's size."""
@@ -99,12 +114,16 @@ def _as_cache(memory: Memory, rows: int, tokens: int) -> Any:
     return cache
 
 
-def exclusive(log_p: Array, answers: Sequence[Tokens]) -> Array:
-    """Shares of belief from log-probabilities, so that no continuation counts for two answers."""
+def exclusive(log_p: Array, answers: Sequence[Tokens], left_out: Container[int] = ()) -> Array:
+    """Shares of belief from log-probabilities, so that no continuation counts for two answers.
+
+    Where one answer begins another, as York does York Minster, the longer one's probability is taken off it,
+    unless it goes on with a token that the scores have `left_out` already.
+    """
     shares = np.exp(log_p - log_p.max(-1, keepdims=True))
-    for short in sorted(range(len(answers)), key=lambda index: -len(answers[index])):
+    for short, start in sorted(enumerate(answers), key=lambda each: -len(each[1])):
         for index, answer in enumerate(answers):
-            if index != short and answer[: len(answers[short])] == answers[short]:
+            if len(answer) > len(start) and answer[: len(start)] == start and answer[len(start)] not in left_out:
                 shares[..., short] -= shares[..., index]
     shares = shares.clip(0)
     return shares / shares.sum(-1, keepdims=True)

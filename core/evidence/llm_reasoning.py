@@ -17,6 +17,9 @@ from .llm import ModelParams, live_or_recorded
 if TYPE_CHECKING:
     from .language_model import LanguageModel
 
+_NOT_SHORTENED = "".join(rf"(?<!\b{word}\.)" for word in ("Dr", "Mr", "Mrs", "Ms", "Prof", "vs", r"i\.e", r"e\.g"))
+SENTENCE_END = rf"(?<=[.!?]){_NOT_SHORTENED}\s+|(?<=[。！？])|\n"
+
 
 class ReasoningParams(ModelParams):
     experiment = "llm-reasoning"
@@ -41,7 +44,7 @@ class ReasoningParams(ModelParams):
 
     @property
     def sentences(self) -> list[str]:
-        return [part.strip() for part in re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n", self.reasoning) if part.strip()]
+        return [part.strip() for part in re.split(SENTENCE_END, self.reasoning) if part.strip()]
 
     def unused(self) -> set[str]:
         return {"model"} if self.source == "recorded" else set()
@@ -64,7 +67,8 @@ def reason(params: ReasoningParams, model: "LanguageModel") -> Iterator[Progress
     if (length := cuts[-1] + len(cue) + max(map(len, answers))) > model.most_tokens:
         raise OptionError("reasoning", f"comes to {length} tokens with the question; the limit is {model.most_tokens}")
     beliefs = np.empty((0, len(answers)))
-    for batch in model.beliefs(model.remember([token for piece in pieces for token in piece]), cuts, cue, answers):
+    memory = model.remember([token for piece in pieces for token in piece])
+    for batch in model.beliefs(memory, cuts, cue, answers, whole=True):
         beliefs = np.vstack([beliefs, batch])
         if len(beliefs) < len(cuts):
             yield Progress(len(beliefs) / len(cuts))

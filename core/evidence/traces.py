@@ -1,6 +1,7 @@
 """Does my own model do this? Beliefs from a file, through the same analysis as everything else."""
 
 import contextlib
+import threading
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from ..beliefs.analysis import Analysis, Regime, analyse
+from ..beliefs.analysis import NEAR_PRIOR, Analysis, Regime, analyse
 from ..beliefs.simplex import Array
 from ..beliefs.trajectory import Trajectory
 from ..experiment import Columns, Experiment, FileError, OptionError, Params, Result
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from .assembly import Traces
 
 MOST_LISTED = 100  # traces that are analysed and drawn one by one; the mean covers all
+_READING = threading.Lock()  # one file at a time, so that the memory of reading does not add up
 ROLES = ("step", "trace", "answer", "value", "truth")
 TEMPLATE = "trace,step,answer,probability,truth\n" + "".join(
     f"first,{step},{answer},{p:.2f},yes\n"
@@ -80,7 +82,7 @@ class TracesParams(Params):
     def suggestions(self, name: str) -> list[str] | None:
         if self.file and name.endswith("_column"):
             with contextlib.suppress(FileError):
-                return [title for title in getattr(self.grid(self.file), "header", []) if title]
+                return [title for title in self.header(self.file) if title]
         return None
 
     def check(self, profile: Profile) -> None:
@@ -97,33 +99,39 @@ class TracesParams(Params):
         from . import columns, files
 
         wanted = {columns.simplified(self.step_column)} if self.step_column else set(columns.ROLES["step"])
-        limit = file.limit
 
         def is_header(row: list[str]) -> bool:
             return not wanted.isdisjoint(map(columns.simplified, row))
 
-        return file.remember(
-            "grid",
-            (self.step_column, self.sheet),
-            lambda: files.read(file.name, file.data, is_header, self.sheet, 5 * limit, limit // 5),
-        )
+        grid = files.read(file.name, file.data, is_header, self.sheet, 5 * file.limit, file.limit // 5)
+        self.header(file, grid)
+        return grid
+
+    def header(self, file: Upload, grid: Any = None) -> list[str]:
+        """Only this much of a grid is kept, since the whole is many times the file's size."""
+
+        def names() -> list[str]:
+            return getattr(self.grid(file) if grid is None else grid, "header", [])
+
+        return file.remember("header", (self.step_column, self.sheet), names)
 
     def traces(self, file: Upload) -> "Traces":
         from . import assembly, columns
 
-        def build() -> "Traces":
-            grid, limit = self.grid(file), file.limit
-            if isinstance(grid, np.ndarray):
-                if grid.size > limit // 10:
-                    raise FileError(f"has {grid.size:,} values; the limit is {limit // 10:,}")
-                return assembly.assemble(columns.array_entries(grid, self.values), self.answer, limit // 20)
-            return assembly.assemble(
-                columns.entries(grid, self.named, self.values, self.answer_columns), self.answer, limit // 20
-            )
+        by_answer = len(self.prior) > 2  # otherwise, answers may be regrouped as right and wrong
 
-        return file.remember(
-            "traces", (*self.named.values(), self.sheet, self.values, self.answer, self.answer_columns), build
-        )
+        def build() -> "Traces":
+            with _READING:
+                if not isinstance(grid := self.grid(file), np.ndarray):
+                    found = columns.entries(grid, self.named, self.values, self.answer_columns)
+                elif grid.size > file.limit // 10:
+                    raise FileError(f"has {grid.size:,} values; the limit is {file.limit // 10:,}")
+                else:
+                    found = columns.array_entries(grid, self.values)
+                return assembly.assemble(found, self.answer, by_answer, file.limit // 20)
+
+        reading = *self.named.values(), self.sheet, self.values, self.answer, self.answer_columns, by_answer
+        return file.remember("traces", reading, build)
 
 
 @dataclass(frozen=True)
@@ -158,14 +166,16 @@ class TracesRun(Result):
             Regime.STILL_MOVING: "it is still moving",
             None: "it has settled",
         }[found.regime]
-        example = "Example, from our feed-forward net on parity. " * self.is_example
-        lacking = " Without a prior, we cannot judge whether it returns to one." * (prior is None)
+        if found.regime == Regime.SETTLES_ELSEWHERE and prior is not None and abs(found.plateau - prior) <= NEAR_PRIOR:
+            meaning = "that is only the average, as the beliefs behind it lie far from the prior"
+        example = "Example, from our feed-forward net on parity. " if self.is_example else ""
+        late = "Late in the chain" if self.trajectory.present.all() else "Averaged over each trace's own end"
+        words = f"{example}{late}, belief in “{self.answer[:40]}” is {found.plateau:.2f}{against}: {meaning}."
+        if prior is None:
+            words += " Without a prior, we cannot judge whether it returns to one."
         if self.trajectory.truth is None:
-            lacking += " Without the truth, we cannot judge whether it was ever right."
-        return (
-            f"{example}Late in the chain, belief in “{self.answer[:40]}” is {found.plateau:.2f}{against}: "
-            f"{meaning}.{lacking}"
-        )
+            words += " Without the truth, we cannot judge whether it was ever right."
+        return words
 
     @property
     def summary(self) -> dict[str, Any]:

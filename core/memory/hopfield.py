@@ -73,9 +73,17 @@ class HopfieldParams(Params):
             resets=("query", "flips"),
         ),
     ] = 1
-    noise: Annotated[float, Number("Noise", "The share of the cue's pixels that are inverted.", 0, 1, step=0.01)] = (
-        _unless_numbers(0.3)
-    )
+    noise: Annotated[
+        float,
+        Number(
+            "Noise",
+            "The share of the cue's pixels that are inverted. At 0.5 nothing is left.",
+            0,
+            1,
+            step=0.01,
+            slider=(0, 0.5),
+        ),
+    ] = _unless_numbers(0.3)
     mask: Annotated[float, Number("Mask", "The share of the cue that is hidden, from the bottom.", 0, 1, step=0.01)] = (
         _unless_numbers(0.25)
     )
@@ -183,6 +191,8 @@ class HopfieldRun(Result):
                 )
             case _:
                 outcome = f"{after}, attention is on a mixture of memories, led by {name} with {shares[best]:.0%}"
+        if params.steps and self.phase(self.path.weights[0]) == "the average" != self.phase(final):
+            outcome = f"The first step lands near the average of all memories. {outcome}"
         first, last = self.path.energy[[0, -1]]
         return f"{outcome}. The energy went from {first:.4g} to {last:.4g}.".replace(" -", " −")
 

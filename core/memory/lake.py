@@ -75,9 +75,9 @@ class LakeRun(Result):
     def verdict(self) -> str:
         summed, soft = self.catches.values()
         return (
-            f"After {self.params.items} items the match keeps {summed.weight[-1]:.1%} of the cumulative sum and "
-            f"{soft.weight[-1]:.1%} of the softmax. P(yes) has gone from 1 to {summed.p_yes[-1]:.2f} and "
-            f"{soft.p_yes[-1]:.2f}; the prior is {self.params.prior:.2f}."
+            f"After {self.params.items} items, the cumulative sum gives the match {summed.weight[-1]:.1%} of its "
+            f"weight, and says P(yes) = {summed.p_yes[-1]:.2f}. The softmax gives it {soft.weight[-1]:.1%}, and says "
+            f"{soft.p_yes[-1]:.2f}. The prior is {self.params.prior:.2f}."
         )
 
     @property

@@ -52,6 +52,11 @@ class Effects:
         """By break: chance alone keeps all the mean effects within this, 19 times in 20."""
         return mean_and_margin(self.final, comparisons=self.final.shape[1])[1]
 
+    @property
+    def felt(self) -> Integers:
+        """The hops at which some break clearly moves the answer."""
+        return np.flatnonzero(np.abs(self.by_readout).max(0) > SEPARATED)
+
 
 @dataclass(frozen=True)
 class InterveneRun(Result):
@@ -87,8 +92,7 @@ class InterveneRun(Result):
         """How far along the chain any break still moves the answer."""
 
         def story(effects: Effects) -> str:
-            felt = np.flatnonzero(np.abs(effects.by_readout).max(0) > SEPARATED)
-            return f"feels breaks up to hop {felt[-1]}" if len(felt) else "feels no break"
+            return f"feels breaks up to hop {effects.felt[-1]}" if len(effects.felt) else "feels no break"
 
         each = " ".join(f"{SUBJECTS[model]} {story(effects)}." for model, effects in self.effects.items())
         return f"Counting effects above {SEPARATED}, t{each[1:]}"
@@ -98,9 +102,9 @@ class InterveneRun(Result):
         if means.min() > 0.5:
             return f"notices every break, by {np.floor(100 * means.min()) / 100:.2f} or more"
         if not (clear := np.abs(means) > effects.noise).any():
-            return f"notices none: its largest effect, {np.abs(means).max():.3f}, is within the noise"
+            return f"notices no break: its largest effect, {np.abs(means).max():.3f}, is within the noise"
         if np.abs(means).max() < 0.1:
-            return f"barely notices: its largest effect is {np.abs(means).max():.3f}"
+            return f"barely notices a break: its largest effect is {np.abs(means).max():.3f}"
         return f"notices {clear.sum()} of {len(means)} breaks, by up to {np.abs(means).max():.2f}"
 
     def blocks(self) -> dict[str, list[Columns]]:

@@ -232,7 +232,7 @@ def _outcome(model: str, reading: Reading, prior: float) -> str:
             )
         case Regime.NEVER_LEARNED if reading.train_accuracy is not None:
             return (
-                f"{name} never learned: {reading.train_accuracy:.0%} right on its training chains, "
+                f"{name} has not learned the rule: {reading.train_accuracy:.0%} right on its training chains, "
                 f"{reading.accuracy:.0%} on new ones."
             )
         case Regime.NEVER_LEARNED:

@@ -100,7 +100,7 @@ class Racer:
         if self.path.step_sizes[-1] == 0:
             cause = "a uniform belief makes α infinite" if np.isinf(self.alpha[-1]) else "a class has probability 0"
             return f"is frozen: {cause}, so its step is 0"
-        return f"ends at KL = {self.kl[-1]:.2g}"
+        return f"has not arrived, with KL = {self.kl[-1]:.2g}"
 
 
 @dataclass(frozen=True)

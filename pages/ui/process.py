@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import os
 import platform
 from functools import cache
 
@@ -17,6 +18,7 @@ def prepare() -> None:
     gc.set_threshold(50_000)  # Streamlit collects after every run, and collecting in between slows the imports
     if _GLIBC:  # by default each of many threads has a heap, which stays as large as it has ever been
         _GLIBC.mallopt(_M_ARENA_MAX, 1)
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # so that release_memory reaches pandas' text too
     import pandas  # noqa: F401  # or one visitor's thread can meet it half imported by another's
 
     use_one_thread()

@@ -106,7 +106,9 @@ def incoming_link(page: str) -> dict[str, str] | None:
     link = st.query_params.to_dict()
     last_page, last_link = st.session_state.get("address", (None, None))
     if page != last_page:
-        return link or None  # arriving with a bare address resumes where the visitor left off
+        # A bare address resumes where the visitor left off. So does one with the last page's settings,
+        # which the browser can put in its history just before it changes the path.
+        return link if link and link != last_link else None
     return link if link != last_link and not st.session_state.get("touched") else None
 
 

@@ -84,7 +84,9 @@ def open_view(views: Views) -> View[Any, Any]:
         view = named[link.pop("view")] if link.get("view") in named else views[0]
         view.settings.load_link(link, view.experiment)
         st.session_state[tab_key] = view.tab
-    state.settle(page, {} if view is views[0] else {"view": view.experiment.name})
+    # A link that needs no view keeps the one it has, since rewriting it would cost a press of Back.
+    is_named = view is not views[0] or st.query_params.get("view") == page
+    state.settle(page, {"view": view.experiment.name} if is_named else {})
     return view
 
 

@@ -1,5 +1,7 @@
 """These download models, so `make test` leaves them out and `make test-downloads` runs them."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 import torch
@@ -14,29 +16,34 @@ from core.reasoning.induction import induction_score
 SMALL, GPT2 = "HuggingFaceTB/SmolLM2-135M-Instruct", "openai-community/gpt2"
 
 
+@cache
+def ends_a_word(model):
+    texts = model.tokenizer.batch_decode([[token] for token in range(model.network.config.vocab_size)])
+    return torch.tensor([not (text[:1].isascii() and text[:1].isalnum()) for text in texts])
+
+
 @torch.no_grad()
-def fresh(model, text, answers):
+def fresh(model, text, answers, whole=False):
     """The belief from one whole forward pass for each answer, with the text tokenised in one piece."""
     scores, start = [], len(model.encode(text))
     for answer in answers:
         tokens = torch.tensor(model.encode(text + answer))
         log_p = model.network(tokens[None]).logits[0].log_softmax(-1)
         scores.append(log_p[start - 1 : -1].gather(1, tokens[start:, None]).sum())
+        if whole:
+            scores[-1] += log_p[-1, ends_a_word(model)].logsumexp(0)
     return torch.stack(scores).softmax(0).numpy()
 
 
 @pytest.mark.parametrize("name", [GPT2, SMALL])
 def test_the_cache_gives_the_beliefs_of_fresh_passes(name):
     run = LLM_REASONING.run(
-        model=name,
-        question="Where is it?",
-        choices="New York, Rome, New South Wales",
-        reasoning="It is large. It has sheep.\nNot Italy",
+        model=name, question="How many?", choices="1, 12, New South Wales", reasoning="Dr. Lee has some. No.\nA dozen"
     )
-    texts = ["", " It is large.", " It is large. It has sheep.", " It is large. It has sheep. Not Italy"]
-    answers = [" New York", " Rome", " New South Wales"]
+    texts, answers = ["", " Dr. Lee has some.", " Dr. Lee has some. No."], [" 1", " 12", " New South Wales"]
     expected = [
-        fresh(load(name), f"Question: Where is it?\nReasoning:{text}\nThe answer is", answers) for text in texts
+        fresh(load(name), f"Question: How many?\nReasoning:{text}\nThe answer is", answers, whole=True)
+        for text in [*texts, texts[-1] + " A dozen"]
     ]
     np.testing.assert_allclose(run.columns("belief")["probability"].reshape(3, 4).T, expected, atol=1e-4)
 

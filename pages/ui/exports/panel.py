@@ -60,9 +60,17 @@ def show(view: "View[Any, Any]", result: Result) -> None:
         f"{st.context.url or ''}?{urlencode(place | settings, safe=',')}".rstrip("?"), language=None, wrap_lines=True
     )
     repeat(name, view.params)
+    _scene_form(page, view)
 
-    with st.form(f"{name}.scene", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        headline = st.text_input("Headline for a lecture scene", question, max_chars=200)
+
+def _scene_form(page: str, view: "View[Any, Any]") -> None:
+    question, options = view.experiment.question, view.declaration.options()
+    offered = [name for name in view.main if name in view.settings.complete.keys() - view.settings.params.unused()]
+    labels = {name: options[name].label for name in offered}
+    st.markdown("**A scene for a lecture**")
+    with st.form(f"{view.experiment.name}.scene", border=False):
+        headline = st.text_input("Headline", question, max_chars=200)
         note = st.text_input("Speaker's note", max_chars=2000)
+        controls = st.multiselect("Controls on stage", offered, offered[:2], labels.__getitem__, max_selections=2)
         if st.form_submit_button("Add to my lecture"):
-            st.toast(talks.add_scene(page, view, headline or question, note))
+            st.toast(talks.add_scene(page, view, headline or question, note, controls))

@@ -42,7 +42,7 @@ def _chart(plot: Plot, width: float, height: float) -> dict[str, Any]:
     """The player's chart, with its signals and its data filled in."""
     chart, colors = spec(plot.x.log, plot.y.log, plot.axes), palette()
     padding = (
-        {"left": 58.0, "right": 12, "top": 6, "bottom": 38}
+        {"left": 58.0, "right": 20, "top": 6, "bottom": 38}
         if plot.axes
         else {"left": 0.0, "right": 0, "top": 14, "bottom": 14}
     )

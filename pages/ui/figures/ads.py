@@ -16,7 +16,8 @@ class AdsControls(AdsParams):
         str,
         Choice(
             "Rivals",
-            "The chapter's other two steps, or the usual schedules that follow only the clock.",
+            "The chapter's fixed step, and the admissible one that its theorem allows at each belief. "
+            "Or the usual schedules, which follow only the clock.",
             {"chapter": "The chapter's", "timed": "Timetables"},
         ),
     ] = "chapter"

@@ -71,7 +71,7 @@ def _distance(run: ContractionRun) -> Plot:
     plot = Plot("Distance to the anchor", Axis.steps("Step", params.steps), axis, span=7)
     plot.level(GUIDE, params.epsilon, f"ε = {params.epsilon:g}", left=True)
     promised = run.proved.t_eff(params.epsilon)
-    for step, style, words, dy in ((run.t_eff, BELIEF, "arrives: t_eff = ", 14), (promised, PROVED, "proved ≤ ", -13)):
+    for step, style, words, dy in ((run.t_eff, BELIEF, "arrives at step ", 14), (promised, PROVED, "proved by ", -13)):
         if step is not None and step <= params.steps:
             plot.dots(style.named(""), step, params.epsilon, hollow=True)
             align = "right" if step > (0.2 if dy > 0 else 0.75) * params.steps else "left"  # clear of its falling line

@@ -1,6 +1,9 @@
+from typing import Annotated
+
 import numpy as np
 
 from core.beliefs.simplex import Array
+from core.options import Choice
 from core.theory.escape import QuestionParams, VerifierParams, VerifierRun
 from core.theory.forgetting import FORGETTINGS, SHAPES, STRENGTHS, ForgettingParams, ShapeRun
 from core.theory.ways_out import WaysOutParams, WaysOutRun
@@ -45,7 +48,13 @@ def verifiers(run: VerifierRun, params: VerifierParams) -> Figure:
     return Figure([picture, own, outside], count("Step", params.steps), [BELIEF, RIGHT, SATISFIED], (1, 1))
 
 
-def ways_out(run: WaysOutRun, params: WaysOutParams) -> Figure:
+class WaysOutControls(WaysOutParams):
+    panels: Annotated[
+        str, Choice("Panels", "The ends alone suit a projector.", {"all": "All", "ends": "Ends only"})
+    ] = "all"
+
+
+def ways_out(run: WaysOutRun, params: WaysOutControls) -> Figure:
     words = {
         "data": ("1. Change the data", "Share of labels changed"),
         "step": ("2. Enlarge the step", "Step size η"),
@@ -56,7 +65,8 @@ def ways_out(run: WaysOutRun, params: WaysOutParams) -> Figure:
         title, dial = words[name]
         paths.append(_question(title, params, way.path, 4))
         axis = Axis(dial, 0, way.dials[-1])
-        plot = Plot(f"{len(paths)}. Where it ends up", axis, Axis.probability("Belief in the truth"), span=4)
+        heading = title if params.panels == "ends" else f"{len(paths)}. Where it ends up"
+        plot = Plot(heading, axis, Axis.probability("Belief in the truth"), span=4)
         beliefs = way.ends[..., params.truth - 1]
         plot.level(PRIOR, params.anchor[params.truth - 1])
         for phase in (beliefs.min(0), beliefs.max(0)):
@@ -66,6 +76,8 @@ def ways_out(run: WaysOutRun, params: WaysOutParams) -> Figure:
         elif way.flip is not None:
             plot.moment(way.flip, f"flips at {way.flip:.3g}", PROVED)
         ends.append(plot)
+    if params.panels == "ends":
+        return Figure(ends, legend=[BELIEF.named("Where the belief ends up"), PRIOR])
     return Figure([*paths, *ends], count("Step", params.steps), [BELIEF, PRIOR, RIGHT], (1, 1))
 
 

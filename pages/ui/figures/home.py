@@ -19,6 +19,7 @@ def belief_curve(run: ForgettingRun, title: str, span: int) -> Plot:
     )
     if clues:
         plot.shade(BELIEF, 0, clues).text(QUIET, 0, 0, "clues arrive", "left", 6, -6)
-    plot.level(TRUTH, 1, "Truth A*", below=True).level(PRIOR, params.prior, "Prior A", below=params.prior > 0.08)
+    plot.level(TRUTH, 1, "Truth A*", below=params.prior < 0.88)
+    plot.level(PRIOR, params.prior, "Prior A", below=params.prior > 0.08)
     plot.trace(BELIEF._replace(width=3.5), np.arange(params.steps + 1), run.belief)
     return plot

@@ -18,7 +18,7 @@ class HopfieldControls(HopfieldParams):
     ] = "step"
 
     def unused(self) -> set[str]:
-        return {"beta"} if self.clock == "beta" else set()
+        return ({"beta"} if self.clock == "beta" else set()) | ({"letters"} if self.patterns else set())
 
 
 def tiles(params: HopfieldParams, frames: Array) -> Array:

@@ -46,7 +46,7 @@ def _one_chain(run: InterveneRun, model: str, index: int) -> Plot:
     style, effects = MODELS[model], run.effects[model]
     axes = Axis.steps("Hop", run.params.test_hops), Axis.share("P(true answer)")
     plot = Plot(f"{style.label}: one chain", *axes, span=12 // len(run.effects), pick=_pick)
-    plot.line(GUIDE, run.breaks[index], [0, 1])
+    plot.shade(style, effects.felt - 0.5, effects.felt + 0.5).line(GUIDE, run.breaks[index], [0, 1])
     read = np.arange(len(effects.example))
     for look, p_yes in ((style, effects.example), (BROKEN, effects.example_broken[index])):
         plot.trace(look._replace(dash=()), read, np.where(run.truth[read], p_yes, 1 - p_yes))
@@ -74,7 +74,7 @@ def one_break(run: InterveneRun, params: InterveneControls) -> Figure:
     index = int(np.abs(run.breaks - params.broken).argmin())
     panels = [_strip(run, index), *(_one_chain(run, model, index) for model in run.effects), *_every_break(run, index)]
     legend = [*(MODELS[model]._replace(dash=()) for model in run.effects), BROKEN]
-    legend.append(QUIET.swatch(f"Noise, over {params.chains} chains"))
+    legend += [QUIET.swatch(f"Noise in {params.chains} chains"), remark("Tinted: where breaks are felt.")]
     return Figure(panels, count("Hop", params.test_hops), legend, (0.34, 1, 1))
 
 

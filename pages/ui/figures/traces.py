@@ -44,7 +44,8 @@ def _followed(run: TracesRun, shown: Integers, axis: Axis) -> tuple[Plot, list[S
             plot.level(style, level)
             legend.append(style)
     plot.moment(run.at(found.t_conv), "Algorithm 1", row=2).moment(run.at(found.t_eff), "t_eff", PRIOR, row=3)
-    plot.line(INK.named("Plateau"), [0.8 * axis.high + 0.2 * axis.low, axis.high], found.plateau)
+    legend.append(INK.named("Plateau"))
+    plot.line(legend[-1], [0.8 * axis.high + 0.2 * axis.low, axis.high], found.plateau)
     return plot.trace(BELIEF.named("Mean"), steps, found.belief[shown]), legend
 
 

@@ -55,6 +55,8 @@ class Frames:
 
 
 def _title(name: str, reading: Reading) -> str:
+    if reading.train_accuracy is not None:
+        return f"{name}: {reading.train_accuracy:.0%} seen, {reading.accuracy:.0%} unseen"
     return f"{name}: {str(reading.analysis.regime).replace('-', ' ')}, {reading.accuracy:.0%} right"
 
 

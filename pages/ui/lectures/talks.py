@@ -3,6 +3,7 @@
 import base64
 import tomllib
 import zlib
+from collections.abc import Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -55,10 +56,10 @@ class Scene(BaseModel):
             raise TalkError(f"settings.{error.option[:40]}: {error.problem}") from None
         return view
 
-    def fitted(self) -> Settings[Any]:
+    def fitted(self, changes: Mapping[str, str] = {}) -> Settings[Any]:
         """The scene's settings, with defaults in place of any that this server refuses."""
         settings = Settings(self.resolve().declaration)
-        settings.load(self.texts())
+        settings.load({**self.texts(), **changes})
         return settings
 
     def texts(self) -> dict[str, str]:
@@ -131,10 +132,9 @@ def current() -> Talk:
     return st.session_state.get("talk") or built_in()
 
 
-def add_scene(page: str, view: "View[Any, Any]", headline: str, note: str) -> str:
+def add_scene(page: str, view: "View[Any, Any]", headline: str, note: str, controls: list[str]) -> str:
     """Put a view, as it is set now, at the end of this visitor's lecture. Returns what to tell them."""
     params, talk, name = view.settings.params, current(), view.experiment.name
-    shown = [option for option in view.main if option in view.settings.complete and option not in params.unused()]
     settings = {
         key: as_text(value) if isinstance(value, tuple) else value for key, value in view.settings.complete.items()
     }
@@ -143,7 +143,7 @@ def add_scene(page: str, view: "View[Any, Any]", headline: str, note: str) -> st
         view="" if name == page else name,
         headline=headline,
         note=note,
-        controls=shown[:2],
+        controls=controls,
         settings=settings,
     )
     if getattr(params, "file", None):
