@@ -30,7 +30,7 @@ def opening(view: View[Any, Any]) -> None:
     with words:
         st.latex(r"\lim_{n\to\infty} \Pi^{(n)} = A \ne A^*", width="content")
         st.markdown(FORMULA_IN_WORDS)
-        if st.button("Take the tour", key="primary", type="primary", icon=":material/explore:"):
+        if st.button("Take the tour", key="primary-tour", type="primary", icon=":material/explore:"):
             st.switch_page(shell.page("lecture"), query_params={"scene": "1", "notes": "1"})
         with st.container(horizontal=True):
             main_controls(view)

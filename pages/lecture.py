@@ -43,7 +43,7 @@ def keep(talk: talks.Talk | None) -> None:
 def toolbar(talk: talks.Talk) -> None:
     with st.container(horizontal=True):
         start = partial(st.button, on_click=stage.go, disabled=not talk.scenes)
-        start("Start", key="primary", args=(1,), type="primary", icon=":material/play_arrow:")
+        start("Start", key="primary-start", args=(1,), type="primary", icon=":material/play_arrow:")
         start("Start with notes", args=(1, True))
         if st.button("Prepare", help="Train every scene's models now."):
             st.session_state["preparing"] = 0

@@ -171,6 +171,15 @@ def test_quick_presses_all_count_and_a_scene_keeps_its_controls(visit, server):
         expect(page).to_have_url(end)
 
 
+def test_the_tour_ends_on_its_last_scene_and_then_leads_to_the_claims(visit, server):
+    page = visit(f"{server.url}/lecture?scene=14&notes=1")
+    with redrawn(page):
+        page.keyboard.press("PageDown")
+    expect(page).to_have_url(f"{server.url}/lecture?scene=15&notes=1")
+    page.get_by_role("button", name="On to the claims").click()
+    expect(page).to_have_url(f"{server.url}/claims")
+
+
 def test_the_overview_and_the_tour_are_accessible(visit, server):
     page = visit(f"{server.url}/lecture", ready=lambda page: page.get_by_text("15. The way out").wait_for())
     is_accessible(page)

@@ -153,6 +153,13 @@ class WindowRun(Result):
 
     @property
     def verdict(self) -> str:
+        readings = self.latest.values()
+        if len(readings) > 1 and all(
+            each.analysis.regime == Regime.NEVER_LEARNED and each.train_accuracy is not None for each in readings
+        ):
+            seen = _span([each.train_accuracy or 0 for each in readings])
+            new = _span([each.accuracy for each in readings])
+            return f"The models have not learned the rule: {seen} right on their training chains, {new} on new ones."
         return " ".join(_outcome(model, reading, self.params.prior) for model, reading in self.latest.items())
 
     @property
@@ -217,6 +224,10 @@ def _row(model: str, reading: Reading) -> Columns:
         "train_accuracy": reading.train_accuracy,
         "train_seconds": reading.seconds,
     }
+
+
+def _span(shares: list[float]) -> str:
+    return " to ".join(dict.fromkeys(f"{share:.0%}" for share in (min(shares), max(shares))))
 
 
 def _outcome(model: str, reading: Reading, prior: float) -> str:

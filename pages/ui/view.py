@@ -78,12 +78,15 @@ def open_view(views: Views) -> View[Any, Any]:
     page, tab_key = views[0].experiment.name, _tab_key(views)
     link = state.incoming_link(page)
     if link is None:
-        view = next((view for view in views if view.tab == st.session_state.get(tab_key)), views[0])
+        tab = st.session_state.get(tab_key) or st.session_state.get(f"{page}.left on")
+        view = next((view for view in views if view.tab == tab), views[0])
     else:
         named = {view.experiment.name: view for view in views}
         view = named[link.pop("view")] if link.get("view") in named else views[0]
         view.settings.load_link(link, view.experiment)
+    if st.session_state.get(tab_key) != view.tab:
         st.session_state[tab_key] = view.tab
+    st.session_state[f"{page}.left on"] = view.tab  # Streamlit forgets a widget once its page is left
     # A link that needs no view keeps the one it has, since rewriting it would cost a press of Back.
     is_named = view is not views[0] or st.query_params.get("view") == page
     state.settle(page, {"view": view.experiment.name} if is_named else {})

@@ -73,9 +73,9 @@ def _buttons(number: int, count: int, notes: bool) -> None:
         st.markdown(f"{number} / {count}", width="content")
         if not (notes and number == count):
             st.button(
-                "Next", "primary", on_click=forward, disabled=number == count, shortcut="PageDown", type="primary"
+                "Next", "primary-next", on_click=forward, disabled=number == count, shortcut="PageDown", type="primary"
             )
-        elif st.button("On to the claims", "primary", type="primary"):  # where a tour leads
+        elif st.button("On to the claims", "primary-claims", type="primary"):  # where a tour leads
             st.switch_page(shell.page("claims"))
         st.button("Leave", on_click=go, args=(None,), type="tertiary")
 
