@@ -31,7 +31,7 @@ def race(run: RaceRun, params: RaceControls) -> Figure:
         "rate": Plot("Effective rate", clock, Axis("Rate", 0, 7.5 * params.rate)),
         "alpha": Plot("How unsure it is", clock, Axis("Barrier α", 0, 7)),
     }
-    plots["val_loss"].level(GUIDE, CHANCE_LOSS, "chance", below=params.task == "random")
+    plots["val_loss"].level(GUIDE, CHANCE_LOSS, "chance", below=True)
     for name in run.history:
         for measure, plot in plots.items():
             mean, least, most = over_seeds(run.curve(name, measure))
