@@ -106,6 +106,8 @@ def traces() -> Iterator[Row]:
         for name, text in files.items():
             (path := Path(folder, name)).write_text(text)
             yield f"yonglin analyze, a million rows, {name}", f"{command('analyze', str(path), '--json'):.1f} s", ""
+        table[:200_000].to_excel(path := Path(folder, "a.xlsx"), index=False)
+        yield "yonglin analyze, 200,000 rows, a.xlsx", f"{command('analyze', str(path), '--json'):.1f} s", ""
 
 
 def language_model() -> Iterator[Row]:

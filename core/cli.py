@@ -1,5 +1,6 @@
 """The yonglin command."""
 
+import gc
 import os
 import runpy
 import socket
@@ -184,6 +185,7 @@ def _finish(experiment: Experiment[Any, Any], params: Params) -> Result:
 
 def main() -> None:
     """Run the command. Bad input exits with 2 and one line."""
+    gc.set_threshold(50_000)  # frequent collections slow the imports, and the reading of a large file
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]  # a Windows pipe cannot hold η otherwise
     try:

@@ -4,16 +4,18 @@ import hashlib
 import re
 import shlex
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic_core import to_json
 
 from .experiment import Experiment, Params, Result
 from .options import Choice, Number, Upload, as_text
+from .text import several
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -115,6 +117,16 @@ def as_json(name: str, params: Params, result: Result) -> str:
     return strict_json(document(name, params, result))
 
 
+def _excerpt(title: str, columns: Mapping[str, NDArray[Any]]) -> list[str]:
+    """A table's first and last rows. Importing pandas for this would take longer than most runs."""
+    count, printed = len(next(iter(columns.values()))), []
+    for name, values in columns.items():
+        shown = values.tolist() if count <= 8 else [*values[:4].tolist(), "…", *values[-4:].tolist()]
+        cells = [name, *(f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in shown)]
+        printed.append([cell.rjust(max(map(len, cells))) for cell in cells])
+    return [f"{title} ({several(count, 'row')})", *map("  ".join, zip(*printed, strict=True))]
+
+
 def as_lines(result: Result) -> str:
     """The verdict, the summary, and the first and last rows of each table."""
     lines = [textwrap.fill(result.verdict, 100), ""]
@@ -126,12 +138,8 @@ def as_lines(result: Result) -> str:
         if isinstance(value, list | tuple):
             value = ", ".join(f"{each:.6g}" if isinstance(each, float) else str(each) for each in value)
         lines.append(f"{name}: {value:.6g}" if isinstance(value, float) else f"{name}: {value}")
-    for title, table in result.tables.items():
-        lines += [
-            "",
-            f"{title} ({len(table)} rows)",
-            table.to_string(index=False, max_rows=8, float_format="{:.4g}".format),
-        ]
+    for title in result.blocks():
+        lines += ["", *_excerpt(title, result.columns(title))]
     return "\n".join(lines)
 
 

@@ -177,11 +177,12 @@ def _parsed(text: str) -> tuple[Any, list[int] | None]:
     except json.JSONDecodeError as error:
         if error.msg != "Extra data":
             raise
-    lines = {number: line.strip() for number, line in enumerate(io.StringIO(text, newline=None), 1) if line.strip()}
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    numbers = [number for number, line in enumerate(lines, 1) if line.strip()]
     try:
-        return decoder.decode("[" + ",\n".join(lines.values()) + "]"), list(lines)
+        return decoder.decode("[" + ",\n".join(filter(str.strip, lines)) + "]"), numbers
     except json.JSONDecodeError as broken:
-        row = list(lines)[min(broken.lineno, len(lines)) - 1]
+        row = numbers[min(broken.lineno, len(numbers)) - 1]
         raise FileError(f"row {row} is not JSON, or the one before it is cut short: {broken.msg}") from None
 
 
