@@ -216,8 +216,4 @@ def _json(text: str, is_header: IsHeader) -> Grid | np.ndarray:
         rows = rows.repeat(np.array([len(group) for group in groups]))
         found = list(itertools.chain.from_iterable(groups))
     keys = list(dict.fromkeys(itertools.chain.from_iterable(found)))[: MOST_COLUMNS + 1]
-    cells = {
-        index: pd.Series([record.get(key) for record in found], rows, object).astype(str)
-        for index, key in enumerate(keys)
-    }
-    return _grid(list(map(str, keys)), pd.DataFrame(cells))
+    return _grid(list(map(str, keys)), pd.DataFrame(found, rows, keys, object).astype(str))

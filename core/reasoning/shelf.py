@@ -13,9 +13,9 @@ Entry = tuple[Mapping[str, Any], Any]  # networks by name, and what their traini
 
 
 def _size(entry: Entry) -> int:
-    """Small entries count as more, for what they found. An outsize one still fits, alone."""
+    """Small entries count as more, for the megabyte that they can have found. An outsize one still fits, alone."""
     weights = sum(weight.numel() for network in entry[0].values() for weight in network.parameters())
-    return min(weights + CAPACITY // 50, CAPACITY)
+    return min(weights + CAPACITY // 16, CAPACITY)
 
 
 _kept: LRUCache[Hashable, Entry] = LRUCache(CAPACITY, _size)
