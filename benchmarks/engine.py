@@ -13,7 +13,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from core.reasoning.recipes import batches, learners
+from core.reasoning.recipes import batches, learner
 from core.reasoning.tasks import Chapter, Parity
 from core.theory.optimizers import OPTIMIZERS_RACE
 from core.training import tiny_gpt
@@ -38,7 +38,7 @@ def recurrence() -> Iterator[Row]:
     task, steps = Parity(0.3, 32), 200
 
     def ours() -> None:
-        pupil = learners(["gru"], task, 32, 32, steps, seed=0)["gru"]
+        pupil = learner("gru", task, 32, 32, steps, seed=0)
         for _ in range(steps):
             pupil.step()
 

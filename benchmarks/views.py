@@ -67,7 +67,7 @@ def _in_browser(page: Page, url: str, trains: bool) -> str:
             started = time.perf_counter()
             first = page.evaluate("window.repainted") / 1000
         return f"first frame {first:.2f} s, done {time.perf_counter() - started:.1f} s"
-    return f"slider {slider_latency(page, PLAYER, 3):.0f} ms" if first_slider(page).count() and not trains else opened
+    return f"slider {slider_latency(page, PLAYER, 7):.0f} ms" if first_slider(page).count() and not trains else opened
 
 
 def every_view() -> Iterator[Row]:

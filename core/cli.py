@@ -174,6 +174,7 @@ def _settings(
 def _finish(experiment: Experiment[Any, Any], params: Params) -> Result:
     from tqdm import tqdm
 
+    os.environ[PROFILE_VARIABLE] = Profile.LOCAL
     use_one_thread()
     layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}, {remaining} left"
     with tqdm(total=1.0, desc=experiment.name, bar_format=layout, leave=False, disable=not experiment.is_slow) as bar:

@@ -51,3 +51,10 @@ def visit(browser):
     for page in pages:
         page.context.close()
     assert faults == []
+
+
+@pytest.fixture(autouse=True)
+def shared_profile(monkeypatch):
+    """Each test starts in the default profile, even after one that ran the command in this process."""
+    monkeypatch.setenv("YONGLIN_PROFILE", "shared")
+    monkeypatch.delenv("YONGLIN_PROFILE")

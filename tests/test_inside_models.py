@@ -55,7 +55,7 @@ def test_on_the_chapters_task_effects_are_noise_and_the_tests_agree_with_scipy()
 
 def test_interventions_reuse_the_windows_models_and_show_its_window(monkeypatch):
     window = WINDOW.run(seed=203).latest["ffn"].analysis.window
-    monkeypatch.setattr(recipes, "learners", None)
+    monkeypatch.setattr(recipes, "learner", None)
     run = INTERVENE.run(seed=203)
     cells = run.tables["map"]
     assert cells.query("readout < hop")["effect"].abs().max() < 1e-6

@@ -7,7 +7,7 @@ import torch
 
 from core.experiment import OptionError
 from core.limits import Profile
-from core.reasoning.recipes import batches, learners
+from core.reasoning.recipes import batches, learner
 from core.reasoning.tasks import TASKS, UNLABELLED, Chapter, Parity
 from core.reasoning.window import MODELS, WINDOW, WindowParams
 from core.training.models import GRU, Decoder, initialise
@@ -71,7 +71,7 @@ def test_scheduled_adam_equals_torchs_adam_with_clipping():
 @pytest.mark.parametrize("model", MODELS)
 def test_one_causal_pass_equals_one_pass_for_each_prefix(model):
     task = Chapter(0.5, 12)
-    network = learners([model], task, 12, 16, 1, 0)[model].network
+    network = learner(model, task, 12, 16, 1, 0).network
     tokens = task.draw(np.random.default_rng(0), 5, 12).tokens
     one_by_one = np.stack([beliefs(network, tokens[:, :end])[:, -1] for end in range(1, 14)], axis=1)
     np.testing.assert_allclose(beliefs(network, tokens), one_by_one, atol=1e-6)
@@ -165,3 +165,9 @@ def test_the_engine_holds_the_shared_limits(settings):
     params = WindowParams.parse(settings)
     with pytest.raises(OptionError, match="yonglin command"):
         WINDOW.finish(params, Profile.SHARED)
+
+
+def test_threads_change_no_number(monkeypatch):
+    in_turn = WINDOW.run(steps=50, hops=8, seed=77).tables["belief"]
+    monkeypatch.setenv("YONGLIN_PROFILE", "local")
+    assert WINDOW.run(steps=50, hops=8, seed=77).tables["belief"].equals(in_turn)

@@ -80,15 +80,17 @@ class SweepRun(Result):
 def compute(params: SweepParams) -> Iterator[Progress[SweepRun]]:
     from ..training.learner import lockstep
     from ..training.probes import beliefs
-    from .recipes import learners
+    from .recipes import learner
 
     priors = np.tile(np.linspace(0.2, 0.8, params.priors).round(6), params.seeds).tolist()
     run = SweepRun(())
     yield Progress(0.0, run)
     for index, prior in enumerate(priors):
         task, seed = TASKS[params.task](prior, params.hops), params.seed * 1000 + index  # no two runs share one
-        pupils = learners(list(MODELS), task, params.hops, 32, params.steps, seed)
-        for done, _ in lockstep(pupils, lambda pupil: None, 1):
+        pupils = {model: learner(model, task, params.hops, 32, params.steps, seed) for model in MODELS}
+        for done, _ in lockstep(
+            pupils, lambda pupil: None, 1, threads=False
+        ):  # steps this small only fight for the GIL
             yield Progress((index + 0.99 * done) / len(priors), run)
         chains = task.draw(np.random.default_rng([seed, 1]), 512, params.hops)
         found = {

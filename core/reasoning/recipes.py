@@ -1,7 +1,7 @@
 """How each model is built and fed for each yes-or-no task. Importing this module loads torch."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -42,22 +42,15 @@ def training_set(task: Task, hops: int, seed: int) -> Chains:
     return task.lesson(np.random.default_rng([seed, 2]), task.samples or 0, hops)
 
 
-def learners(
-    models: Sequence[str], task: Task, hops: int, width: int, steps: int, seed: int, layers: int = 1
-) -> dict[str, Learner]:
-    """Models that are to train in step. Each batch is drawn once, and kept until the last of them has had it."""
+def learner(model: str, task: Task, hops: int, width: int, steps: int, seed: int, layers: int = 1) -> Learner:
+    recipe = RECIPES[type(task)][model]
+    rate = recipe.rate * min(1, 32 / width)  # larger networks need smaller steps
+    network: nn.Module
+    if model == "gru":
+        network = GRU(task.vocabulary, width // 2, keep_bias=recipe.keep_bias)
+    elif model == "decoder":
+        network, rate = Decoder(task.vocabulary, width, layers=layers, heads=4 if width >= 128 else 2), rate / layers
+    else:
+        network = FeedForward(task.vocabulary, 2 * width, hops + 1)
     lessons = ((chains.tokens, chains.labels) for chains in batches(task, hops, seed))
-    made = {}
-    for model, copy in zip(models, itertools.tee(lessons, len(models)), strict=True):
-        recipe = RECIPES[type(task)][model]
-        rate = recipe.rate * min(1, 32 / width)  # larger networks need smaller steps
-        network: nn.Module
-        if model == "gru":
-            network = GRU(task.vocabulary, width // 2, keep_bias=recipe.keep_bias)
-        elif model == "decoder":
-            network = Decoder(task.vocabulary, width, layers=layers, heads=4 if width >= 128 else 2)
-            rate /= layers
-        else:
-            network = FeedForward(task.vocabulary, 2 * width, hops + 1)
-        made[model] = Learner(network, copy, rate, recipe.embedding_std, steps, seed)
-    return made
+    return Learner(network, lessons, rate, recipe.embedding_std, steps, seed)

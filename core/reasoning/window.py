@@ -258,10 +258,11 @@ def _outcome(model: str, reading: Reading, prior: float) -> str:
 def compute(params: WindowParams) -> Iterator[Progress[WindowRun]]:
     from ..training.learner import Learner, lockstep
     from ..training.probes import beliefs
-    from .recipes import learners, training_set
+    from .recipes import learner, training_set
 
     task, length = params.make_task(), params.test_hops + 1
-    pupils = learners(params.models, task, params.hops, params.width, params.steps, params.seed, params.layers)
+    size = params.hops, params.width, params.steps, params.seed, params.layers
+    pupils = {model: learner(model, task, *size) for model in params.models}
     count = int(np.clip(2**17 // length, 256, 1024))
     held_out = task.draw(np.random.default_rng([params.seed, 1]), count, task.longest)
     exact = Trajectory(yes_no(task.bayes(held_out)[:, :length]), truth=held_out.truth[:, :length])

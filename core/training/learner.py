@@ -1,8 +1,11 @@
 """Networks that learn to label sequences, and a way to watch several learn side by side."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Mapping
-from typing import TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -10,12 +13,15 @@ from numpy.typing import NDArray
 from torch import nn
 from torch.nn import functional
 
+from ..limits import Profile
 from .models import Decoder, initialise
 from .trainer import ScheduledAdam, generator, pin_to_one_thread, train
 
 Integers = NDArray[np.int64]
 Lesson = tuple[Integers, Integers]  # tokens [chain, position, field] and labels [chain, position], negative for none
 T = TypeVar("T")
+SLICE_SECONDS = 0.25
+_THREADS = ThreadPoolExecutor(3, "learner")  # a shared server does without, and leaves its other cores to the pages
 
 
 class Learner:
@@ -33,9 +39,9 @@ class Learner:
         return self.taken == self.steps
 
     def step(self) -> None:
-        started = time.perf_counter()
+        started = time.thread_time()
         next(self._training)
-        self.taken, self.seconds = self.taken + 1, self.seconds + time.perf_counter() - started
+        self.taken, self.seconds = self.taken + 1, self.seconds + time.thread_time() - started
 
 
 def _loss(network: nn.Module, tokens: Integers, labels: Integers) -> torch.Tensor:
@@ -48,21 +54,32 @@ def _loss(network: nn.Module, tokens: Integers, labels: Integers) -> torch.Tenso
 
 
 def lockstep(
-    learners: Mapping[str, Learner], read: Callable[[Learner], T], checkpoints: int
+    learners: Mapping[str, Learner], read: Callable[[Learner], T], checkpoints: int, threads: bool = True
 ) -> Iterator[tuple[float, dict[int, dict[str, T]]]]:
     """Train together, reading each learner at the start and at evenly spaced steps up to the last.
 
-    Yields the share done and the readings so far by step, at each reading and at least five times a second.
+    Yields the share done and the readings so far by step, at each reading and about four times a second.
+    Learners share nothing, so their numbers are the same whether they take turns or have a thread each.
     """
     steps = next(iter(learners.values())).steps
-    due = set(np.linspace(steps, 0, checkpoints + 1).round().astype(int))
+    due = sorted(set(np.linspace(steps, 0, checkpoints + 1).round().astype(int).tolist()))
+    each: Any = _THREADS.map if threads and Profile.of_server() is Profile.LOCAL else map
     history: dict[int, dict[str, T]] = {}
-    reported = time.monotonic()
-    for step in range(steps + 1):
-        for learner in learners.values() if step else ():
+
+    def advance(learner: Learner, stop: int) -> Any:
+        pin_to_one_thread()
+        while learner.taken < stop:
             learner.step()
+        return read(learner) if stop in due else None
+
+    step, pace = 0, SLICE_SECONDS  # the seconds that one step of every learner takes
+    while True:
+        readings = list(each(partial(advance, stop=step), learners.values()))
         if step in due:
-            history = {**history, step: {name: read(learner) for name, learner in learners.items()}}
-        if step in due or time.monotonic() - reported > 0.2:
-            yield (step + 1) / (steps + 1), history
-            reported = time.monotonic()
+            history = {**history, step: dict(zip(learners, readings, strict=True))}
+        yield (step + 1) / (steps + 1), history
+        if step == steps:
+            return
+        if step:
+            pace = sum(learner.seconds for learner in learners.values()) / step
+        step = min(step + math.ceil(SLICE_SECONDS / (pace + 1e-4)), next(later for later in due if later > step))
