@@ -216,4 +216,6 @@ def _json(text: str, is_header: IsHeader) -> Grid | np.ndarray:
         rows = rows.repeat(np.array([len(group) for group in groups]))
         found = list(itertools.chain.from_iterable(groups))
     keys = list(dict.fromkeys(itertools.chain.from_iterable(found)))[: MOST_COLUMNS + 1]
-    return _grid(list(map(str, keys)), pd.DataFrame(found, rows, keys, object).astype(str))
+    columns = (np.fromiter(map(dict.get, found, itertools.repeat(key)), object, len(found)) for key in keys)
+    cells = {index: pd.array(column, str) for index, column in enumerate(columns)}
+    return _grid(list(map(str, keys)), pd.DataFrame(cells, rows))
