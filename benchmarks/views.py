@@ -85,7 +85,7 @@ def every_view() -> Iterator[Row]:
                 yield " ".join([experiment.name, *words]), f"{seen}; command {typed:.1f} s", ""
 
 
-def computations() -> list[Experiment[Any, Any]]:
+def _computations() -> list[Experiment[Any, Any]]:
     """One experiment for each computation that needs no download."""
     experiments = [catalog.experiment(name) for name in reversed(catalog.MODULES) if "llm" not in name]
     return list({experiment.compute: experiment for experiment in experiments}.values())[::-1]
@@ -99,11 +99,11 @@ def _two_at_a_time(lines: list[list[str]]) -> Iterator[Row]:
 
 
 def long_runs() -> Iterator[Row]:
-    slow = [experiment for experiment in computations() if experiment.is_slow and _larger(experiment)]
+    slow = [experiment for experiment in _computations() if experiment.is_slow and _larger(experiment)]
     yield from _two_at_a_time([[experiment.name, *_words(_larger(experiment))] for experiment in slow])
 
 
-def costliest(experiment: Experiment[Any, Any], steps_first: bool) -> dict[str, int]:
+def _costliest(experiment: Experiment[Any, Any], steps_first: bool) -> dict[str, int]:
     """Each size in turn, as large as a shared server then allows. Steps go first or last."""
     options = experiment.params.options()
     sizes = {name: option for name, option in options.items() if isinstance(option, Count) and name != "seed"}
@@ -122,11 +122,14 @@ def costliest(experiment: Experiment[Any, Any], steps_first: bool) -> dict[str, 
     return chosen
 
 
-def shared_limits() -> Iterator[Row]:
+def largest_runs() -> list[tuple[Experiment[Any, Any], dict[str, int]]]:
     """The most that one visitor can ask of a shared server."""
-    lines = [
-        [experiment.name, *_words(costliest(experiment, steps_first))]
-        for experiment in computations()
-        for steps_first in (False, True)
-    ]
-    yield from _two_at_a_time(list({tuple(sorted(words)): words for words in lines if words[1:]}.values()))
+    runs = []
+    for experiment in _computations():
+        wide, long = _costliest(experiment, steps_first=False), _costliest(experiment, steps_first=True)
+        runs += [(experiment, sizes) for sizes in ([wide] if wide == long else [wide, long]) if sizes]
+    return runs
+
+
+def shared_limits() -> Iterator[Row]:
+    yield from _two_at_a_time([[experiment.name, *_words(sizes)] for experiment, sizes in largest_runs()])

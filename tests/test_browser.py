@@ -42,7 +42,8 @@ def plays_scrubs_and_answers(page, path, way):
             page.get_by_role("textbox", name="Prior").fill(str(0.5 + way / 10))
             page.keyboard.press("Enter")
         else:
-            drag(page, first_slider(page), way * {"llm": 120, "induction": -120, "escape": -120}.get(path, 24))
+            is_up = (way > 0) != (path in ("induction", "escape"))
+            tab_to(first_slider(page).get_by_role("slider")).press("ArrowRight" if is_up else "ArrowLeft")
     assert player.evaluate(PIXELS) != before
     assert "?" in page.url
     expect(page.locator(".error, [data-testid=stException]").filter(has_text=re.compile("."))).to_have_count(0)
@@ -184,10 +185,8 @@ def test_an_upload_stays_text_and_stays_with_its_visitor(visit, server):
     expect(verdict(visit(page.url))).to_contain_text("Example, from our")
 
 
-def test_the_keyboard_alone_moves_a_slider_and_changes_the_tab(visit, server):
+def test_the_keyboard_alone_changes_the_tab(visit, server):
     page = visit(f"{server.url}/lake")
-    tab_to(first_slider(page).get_by_role("slider")).press("ArrowRight")
-    expect(page).to_have_url(re.compile("dimension=3"))
     tab_to(page.get_by_role("tab", name="The lake")).press("ArrowRight")
     expect(page).to_have_url(re.compile("view=dilution"))
 

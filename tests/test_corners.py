@@ -10,7 +10,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.harness import ROOT
-from benchmarks.views import computations, costliest
+from benchmarks.views import largest_runs
 from core import catalog, cli, report
 from core.experiment import OptionError
 from core.limits import Profile
@@ -109,16 +109,12 @@ def test_the_engine_and_the_figure(name):
     assert drawn
 
 
-@pytest.mark.parametrize("steps_first", [False, True])
-@pytest.mark.parametrize("experiment", computations(), ids=lambda experiment: experiment.name)
-def test_the_largest_shared_run_starts_in_little_memory_and_nothing_larger_does(experiment, steps_first):
+@pytest.mark.parametrize(("experiment", "largest"), largest_runs(), ids=lambda each: getattr(each, "name", ""))
+def test_the_largest_shared_run_starts_in_little_memory_and_nothing_larger_does(experiment, largest):
     """The benchmark `shared-limits` times these same runs to their end."""
-    largest = costliest(experiment, steps_first)
     for name in largest:
         with pytest.raises(OptionError):
             experiment.params.parse(largest | {name: largest[name] + 1}, Profile.SHARED)
-    if not largest:
-        return
     params = experiment.params.parse(largest, Profile.SHARED)
     tracemalloc.start()
     try:
