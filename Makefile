@@ -1,16 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-downloads lint bench
+.PHONY: run test pytest test-downloads lint bench
 
 run: .venv/installed
 	$(BIN)/yonglin
 
-test: lint
+test: lint pytest
+
+pytest: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist loadfile --ignore tests/downloads
 
-test-downloads: .venv/installed-dev
-	$(BIN)/python -m pip install --no-compile -e ".[llm]"
+test-downloads: .venv/installed-llm
 	$(BIN)/pytest tests/downloads
 
 lint: .venv/installed-dev
@@ -31,3 +32,7 @@ $(BIN)/python:
 .venv/installed-dev: pyproject.toml requirements.txt | $(BIN)/python
 	$(BIN)/python -m pip install --no-compile -e ".[dev]"
 	touch $@ .venv/installed
+
+.venv/installed-llm: pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --no-compile -e ".[dev,llm]"
+	touch $@ .venv/installed-dev .venv/installed

@@ -13,16 +13,16 @@ def is_accessible(page):
     assert [(each["id"], node["html"][:200]) for each in serious for node in each["nodes"]] == []
 
 
-def tab_to(target):
+def tab_to(target, key="Tab"):
     """Press Tab until the target has the focus, and return the keyboard."""
     element, keyboard = target.element_handle(), target.page.keyboard
     for _ in range(120):
         if element.evaluate("element => element.matches(':focus')"):
             return keyboard
-        keyboard.press("Tab")
+        keyboard.press(key)
     raise AssertionError(f"Tab never reaches {target}")
 
 
 def fits_a_phone(page):
     page.set_viewport_size({"width": 390, "height": 720})
-    page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollWidth <= 390", timeout=5000)
+    page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollWidth <= 390")

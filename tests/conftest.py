@@ -4,7 +4,9 @@ import pytest
 from hypothesis import settings
 
 from benchmarks import harness
+from core.limits import use_one_thread
 
+use_one_thread()
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
 

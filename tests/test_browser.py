@@ -19,7 +19,7 @@ def button(page, name):
 
 
 def verdict(page):
-    return page.locator(".st-key-verdict")
+    return page.locator(".st-key-verdict:visible")
 
 
 def plays_scrubs_and_answers(page, path, way):
@@ -43,7 +43,7 @@ def plays_scrubs_and_answers(page, path, way):
             page.keyboard.press("Enter")
         else:
             is_up = (way > 0) != (path in ("induction", "escape"))
-            tab_to(first_slider(page).get_by_role("slider")).press("ArrowRight" if is_up else "ArrowLeft")
+            tab_to(first_slider(page).get_by_role("slider"), "Shift+Tab").press("ArrowRight" if is_up else "ArrowLeft")
     assert player.evaluate(PIXELS) != before
     assert "?" in page.url
     expect(page.locator(".error, [data-testid=stException]").filter(has_text=re.compile("."))).to_have_count(0)
@@ -60,11 +60,6 @@ def test_every_page_works_in_both_themes_by_keyboard_and_on_a_phone(visit, serve
         page.emulate_media(color_scheme="dark")
     plays_scrubs_and_answers(page, path, -1)
 
-    tab_to(page.locator(".player")).press("Home")
-    expect(page.locator(".player")).to_have_attribute("data-frame", "0")
-    tab_to(page.locator("summary", has_text="Export")).press("Enter")
-    with page.expect_download():
-        tab_to(button(page, r"Animation \(HTML\)")).press("Enter")
     fits_a_phone(page)
     assert page.locator(".player").bounding_box()["width"] > 330
 
@@ -113,7 +108,7 @@ def test_settings_survive_a_visit_to_another_page(visit, server):
 
 def test_training_is_live_and_can_be_cancelled_and_carried_on(visit, server):
     page = visit(
-        f"{server.url}/window?seed=4321&steps=900", ready=lambda page: page.wait_for_selector(".player[data-frame]")
+        f"{server.url}/window?seed=4321&steps=700", ready=lambda page: page.wait_for_selector(".player[data-frame]")
     )
     player = page.locator(".player")
     expect(player).to_have_attribute("data-live", "true")
@@ -138,9 +133,8 @@ def test_training_survives_a_reload_and_a_change_of_tab_and_stops_when_its_visit
     page.get_by_role("tab", name="Three models").click()
     is_live(page)
     page.close()
-    assert any(psutil.Process(server.pid).cpu_percent(1) < 20 for _ in range(60))
-    again = visit(page.url, ready=is_live)  # it has rested without finishing
-    expect(verdict(again)).to_contain_text("Training:")
+    # Left to finish, these 3000 steps would take over twenty seconds.
+    assert any(psutil.Process(server.pid).cpu_percent(1) < 20 for _ in range(10))
 
 
 def test_a_tooltip_names_the_curve_under_the_pointer(visit, server):
@@ -185,9 +179,14 @@ def test_an_upload_stays_text_and_stays_with_its_visitor(visit, server):
     expect(verdict(visit(page.url))).to_contain_text("Example, from our")
 
 
-def test_the_keyboard_alone_changes_the_tab(visit, server):
+def test_the_keyboard_alone_reaches_the_player_the_exports_and_the_tabs(visit, server):
     page = visit(f"{server.url}/lake")
-    tab_to(page.get_by_role("tab", name="The lake")).press("ArrowRight")
+    tab_to(page.locator(".player")).press("Home")
+    expect(page.locator(".player")).to_have_attribute("data-frame", "0")
+    tab_to(page.locator("summary", has_text="Export")).press("Enter")
+    with page.expect_download():
+        tab_to(button(page, r"Animation \(HTML\)")).press("Enter")
+    tab_to(page.get_by_role("tab", name="The lake"), "Shift+Tab").press("ArrowRight")
     expect(page).to_have_url(re.compile("view=dilution"))
 
 

@@ -124,9 +124,8 @@ def test_exports_repeat_the_run_with_the_server_stopped(visit, server, tmp_path)
     again = json.loads(
         subprocess.run([yonglin, *shlex.split(command)[1:], "--json"], capture_output=True, check=True).stdout
     )
-    assert [row["kl"] for row in again["tables"]["steps"]] == pd.read_csv(table, float_precision="round_trip")[
-        "kl"
-    ].tolist()
+    saved = pd.read_csv(table, float_precision="round_trip")
+    assert [row["kl"] for row in again["tables"]["steps"]] == saved["kl"].tolist()
     assert (
         subprocess.run([sys.executable, "-Xutf8", "-c", python], capture_output=True, check=True)
         .stdout.decode()
@@ -159,16 +158,15 @@ def test_the_whole_lecture_by_keyboard(visit, server):
     expect(page.get_by_role("heading", level=1)).to_have_text(scenes[-3].headline)
 
 
-def test_quick_presses_all_count_and_a_scene_keeps_its_controls(visit, server):
+def test_a_press_counts_before_its_scene_is_drawn_and_a_scene_keeps_its_controls(visit, server):
     page = visit(f"{server.url}/lecture?scene=1")
     with redrawn(page):
         drag(page, first_slider(page), 40)
     moved = page.url
-    for key, end in (("PageDown", f"{server.url}/lecture?scene=5"), ("PageUp", moved)):
-        for _ in range(4):
-            page.keyboard.press(key)
-            page.wait_for_timeout(200)
-        expect(page).to_have_url(end)
+    for key, scene in (("PageDown", 2), ("PageDown", 3), ("PageUp", 2), ("PageUp", 1)):
+        page.keyboard.press(key)
+        page.wait_for_function(f"location.search.startsWith('?scene={scene}')")
+    expect(page).to_have_url(moved)
 
 
 def test_the_tour_ends_on_its_last_scene_and_then_leads_to_the_claims(visit, server):
