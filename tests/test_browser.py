@@ -11,6 +11,7 @@ from pages.ui.shell import PAGES, views_of
 
 expect.set_options(timeout=30_000)
 PATHS = ["" if name == "home" else name for name in PAGES if views_of(name)]
+TRAINING = ("window", "intervene", "scratchpad", "layers", "induction", "optimizers")  # other tests train in full
 PIXELS = "player => [...player.querySelectorAll('canvas')].map((canvas) => canvas.toDataURL()).join()"
 
 
@@ -47,19 +48,21 @@ def plays_scrubs_and_answers(page, path, way):
     assert player.evaluate(PIXELS) != before
     assert "?" in page.url
     expect(page.locator(".error, [data-testid=stException]").filter(has_text=re.compile("."))).to_have_count(0)
-    is_accessible(page)
 
 
 @pytest.mark.parametrize("path", PATHS)
 def test_every_page_works_in_both_themes_by_keyboard_and_on_a_phone(visit, server, path):
-    page = visit(f"{server.url}/{path}")
+    page = visit(f"{server.url}/{path}" + ("?steps=50" if path in TRAINING else ""))
     for part in (button(page, "Play"), verdict(page)):  # with reduced motion it shows its last frame, and waits
         expect(part).to_be_in_viewport(ratio=0.99)
     plays_scrubs_and_answers(page, path, 1)
+    is_accessible(page)
     with redrawn(page):
         page.emulate_media(color_scheme="dark")
     plays_scrubs_and_answers(page, path, -1)
 
+    if path in ("", "ads"):  # the themes differ only in colours, and these two pages have them all
+        is_accessible(page)
     fits_a_phone(page)
     assert page.locator(".player").bounding_box()["width"] > 330
 
@@ -108,7 +111,8 @@ def test_settings_survive_a_visit_to_another_page(visit, server):
 
 def test_training_is_live_and_can_be_cancelled_and_carried_on(visit, server):
     page = visit(
-        f"{server.url}/window?seed=4321&steps=700", ready=lambda page: page.wait_for_selector(".player[data-frame]")
+        f"{server.url}/window?seed=4321&steps=1500&model=gru",
+        ready=lambda page: page.wait_for_selector(".player[data-frame]"),
     )
     player = page.locator(".player")
     expect(player).to_have_attribute("data-live", "true")
@@ -145,14 +149,14 @@ def test_a_tooltip_names_the_curve_under_the_pointer(visit, server):
 
 
 def test_a_tab_is_in_the_link_and_widgets_show_their_values_after_training(visit, server):
-    page = visit(f"{server.url}/intervene")
+    page = visit(f"{server.url}/intervene?steps=50")
     expect(page.get_by_role("spinbutton", name="Hop to break")).to_have_value("3")
     with redrawn(page):
         page.locator(".pick .body").first.click()
-    expect(page).to_have_url(f"{server.url}/intervene?broken=16")
+    expect(page).to_have_url(f"{server.url}/intervene?steps=50&broken=16")
     page.get_by_role("tab", name="The map").click()
-    expect(page).to_have_url(f"{server.url}/intervene?view=effects&broken=16")
-    expect(verdict(page)).to_contain_text("feels breaks")
+    expect(page).to_have_url(f"{server.url}/intervene?view=effects&steps=50&broken=16")
+    expect(verdict(page)).to_contain_text("Counting effects above")
 
 
 def test_a_picture_of_ones_own_becomes_a_memory(visit, server, tmp_path):
@@ -202,7 +206,7 @@ def test_claims_fill_in_and_link_to_their_evidence(visit, server):
 
 
 def test_a_page_can_open_on_a_preset_without_changing_what_a_link_means(visit, server):
-    expect(visit(f"{server.url}/optimizers")).to_have_url(f"{server.url}/optimizers?task=last")
+    expect(visit(f"{server.url}/optimizers", ready=lambda page: None)).to_have_url(f"{server.url}/optimizers?task=last")
     expect(verdict(visit(f"{server.url}/optimizers?seeds=1&steps=50"))).to_contain_text("The labels are random")
 
 

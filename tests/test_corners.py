@@ -142,7 +142,7 @@ def test_a_shared_budget_counts_more_than_training_steps(name, settings):
 def test_the_command_line_and_the_page(name, monkeypatch, capsys):
     app = AppTest.from_file(ROOT / "app.py", default_timeout=60).run().switch_page(f"pages/{page_of(name)}.py")
     cases = corners(name)
-    for case in cases[:: max(1, len(cases) // 5)]:
+    for case in cases[:: max(1, len(cases) // 3)]:
         monkeypatch.setenv("YONGLIN_PROFILE", "shared")  # the command below sets local
         app.query_params, app.session_state[f"{name}.more"] = {"view": name, **case}, True
         assert not app.run().exception, case

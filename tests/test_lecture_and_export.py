@@ -124,7 +124,7 @@ def test_exports_repeat_the_run_with_the_server_stopped(visit, server, tmp_path)
     again = json.loads(
         subprocess.run([yonglin, *shlex.split(command)[1:], "--json"], capture_output=True, check=True).stdout
     )
-    saved = pd.read_csv(table, float_precision="round_trip")
+    saved = pd.read_csv(table, converters={"kl": float})
     assert [row["kl"] for row in again["tables"]["steps"]] == saved["kl"].tolist()
     assert (
         subprocess.run([sys.executable, "-Xutf8", "-c", python], capture_output=True, check=True)

@@ -41,7 +41,8 @@ def test_every_experiment_has_a_view():
 @pytest.mark.parametrize("name", VIEWS)
 def test_every_view_keeps_to_the_anatomy_and_draws_its_notes(name):
     page, view = VIEWS[name]
-    app = open_page(page, view=name)
+    is_long = view.experiment.is_slow and "steps" in view.declaration.options()  # other tests train in full
+    app = open_page(page, view=name, **({"steps": "50"} if is_long else {}))
     deadline = time.monotonic() + 120
     while any(button.label == "Cancel" for button in app.button):
         assert time.monotonic() < deadline
