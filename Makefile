@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start many processes, and each would compile torch and pandas again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test pytest test-downloads lint bench
 
@@ -9,7 +11,7 @@ run: .venv/installed
 test: lint pytest
 
 pytest: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist loadfile --ignore tests/downloads
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder --ignore tests/downloads
 
 test-downloads: .venv/installed-llm
 	$(BIN)/pytest tests/downloads

@@ -45,7 +45,6 @@ def test_it_trains(installed):
     assert found["tables"]["models"][0]["regime"] == "holds-truth"
 
 
-@pytest.mark.parametrize("installed", ["wheel"], indirect=True)
 def test_it_serves_the_themed_app_with_the_local_profile(installed, visit):
     home, command = installed
     with serve([command, "--no-browser", "--port"], cwd=home) as server:
