@@ -9,6 +9,7 @@ from streamlit.testing.v1 import AppTest
 from benchmarks.harness import ROOT
 from core import catalog
 from pages.ui.drawing.triangle import belief_at, place
+from pages.ui.lectures.talks import Scene, Talk
 from pages.ui.shell import PAGES, views_of
 from pages.ui.text import plain
 
@@ -104,6 +105,11 @@ def test_replay_keeps_the_seed_and_new_seed_changes_it():
     )
     assert link(replay.click().run())["seed"] == "7"
     assert link(reseed.click().run())["seed"] != "7"
+
+
+def test_a_scene_that_names_a_control_twice_shows_it_once():
+    talk = Talk(format=1, scenes=[Scene(page="home", headline="One", controls=["prior", "prior"])])
+    assert [slider.label for slider in open_page("lecture", scene="1", talk=talk.packed()).slider] == ["Prior"]
 
 
 def test_text_stays_text():

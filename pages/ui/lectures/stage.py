@@ -18,7 +18,7 @@ from .talks import Talk
 
 def _staged(talk: Talk, number: int) -> View[Any, Any]:
     scene = talk.scenes[number - 1]
-    return replace(scene.resolve(), scope="stage", main=scene.controls)
+    return replace(scene.resolve(), scope="stage", main=list(dict.fromkeys(scene.controls)))
 
 
 def go(number: int | None, notes: bool = False) -> None:

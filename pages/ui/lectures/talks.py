@@ -47,11 +47,11 @@ class Scene(BaseModel):
             raise TalkError(f"page: accepts one of {known}; got {self.page[:40]!r}")
         if (view := views.get(self.view or self.page)) is None:
             raise TalkError(f"view: accepts one of {', '.join(views)}; got {self.view[:40]!r}")
-        declaration = view.declaration
-        if unknown := [name for name in self.controls if name not in declaration.options()]:
-            raise TalkError(f"controls: accepts some of {', '.join(declaration.options())}; got {unknown[0][:40]!r}")
+        options = view.declaration.options()
+        if unknown := [name for name in self.controls if name not in options]:
+            raise TalkError(f"controls: accepts some of {', '.join(options)}; got {unknown[0][:40]!r}")
         try:
-            declaration.parse(self.texts())  # what a shared server cannot run is for the stage to say
+            view.declaration.parse(self.texts())  # what a shared server cannot run is for the stage to say
         except OptionError as error:
             raise TalkError(f"settings.{error.option[:40]}: {error.problem}") from None
         return view
