@@ -92,7 +92,7 @@ def _computations() -> list[Experiment[Any, Any]]:
 
 
 def _two_at_a_time(lines: list[list[str]]) -> Iterator[Row]:
-    """Each run uses one core, and a page adds only its polling."""
+    """About one core for each run, as on a shared server."""
     with ThreadPoolExecutor(2) as pool:
         for words, (seconds, peak) in zip(lines, pool.map(lambda words: _cost("run", *words), lines), strict=True):
             yield " ".join(words), f"command {seconds:.1f} s, {peak:.0f} MB", ""

@@ -68,8 +68,8 @@ class ClassicalRun(Result):
         modern, together, in_turn = (self.agreement(network)[-1] for network in NETWORKS)
         words = (
             f"The modern network ends with {modern:.1%} of memory {self.params.names[self.target]} right. "
-            "The classical "
-            f"one has {together:.1%} when all neurons update at once, and {in_turn:.1%} when they take turns."
+            f"The classical one has {together:.1%} when all neurons update at once, "
+            f"and {in_turn:.1%} when they take turns."
         )
         last = self.states["synchronous"][-3:]
         if len(last) == 3 and (last[0] == last[2]).all() and (last[1] != last[2]).any():

@@ -111,8 +111,8 @@ class InductionRun(Result):
         looked = "" if self._last_is_off else f", looking most at “{words[source]}” in place {source + 1}"
         return (
             f"The model gets {look.task_accuracy:.0%} on its own task and {look.probe_accuracy:.0%} on the probe, "
-            "where "
-            f"position is no help. After your sequence it predicts {guess} ({look.prediction[best]:.0%}){looked}."
+            "where position is no help. "
+            f"After your sequence it predicts {guess} ({look.prediction[best]:.0%}){looked}."
         )
 
     @property

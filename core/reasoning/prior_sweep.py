@@ -88,9 +88,8 @@ def compute(params: SweepParams) -> Iterator[Progress[SweepRun]]:
     for index, prior in enumerate(priors):
         task, seed = TASKS[params.task](prior, params.hops), params.seed * 1000 + index  # no two runs share one
         pupils = {model: learner(model, task, params.hops, 32, params.steps, seed) for model in MODELS}
-        for done, _ in lockstep(
-            pupils, lambda pupil: None, 1, threads=False
-        ):  # steps this small only fight for the GIL
+        # In threads, steps this small would only fight for the GIL.
+        for done, _ in lockstep(pupils, lambda pupil: None, 1, threads=False):
             yield Progress((index + 0.99 * done) / len(priors), run)
         chains = task.draw(np.random.default_rng([seed, 1]), 512, params.hops)
         found = {

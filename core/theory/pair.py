@@ -22,6 +22,11 @@ class PairParams(ContractionParams):
     def unused(self) -> set[str]:
         return super().unused() | {"epsilon"}
 
+    def bowl(self) -> Quadratic | None:
+        """The quadratic energy, if the steps are Euclidean ones on it, which is what the contraction theorems cover."""
+        energy = self.terrain()
+        return energy if isinstance(energy, Quadratic) and self.operator != "mirror" else None
+
 
 @dataclass(frozen=True)
 class PairRun(Result):
@@ -47,8 +52,7 @@ class PairRun(Result):
 
         words = f"{story('Their Euclidean distance', self.euclidean)} {story('Their KL', self.kl)}"
         claimed = self.params.step_limits()[0]
-        is_covered = isinstance(self.params.terrain(), Quadratic) and self.params.operator != "mirror"
-        if is_covered and claimed and self.params.eta < claimed and len(self.rises(self.kl)):
+        if self.params.bowl() and claimed and self.params.eta < claimed and len(self.rises(self.kl)):
             words += f" The chapter's theorem rules that out for η below {claimed:.3g}."
         if np.isnan(self.euclidean[-1]):
             words += " The comparison ends where one belief meets an infinite gradient on the edge."
@@ -64,13 +68,9 @@ class PairRun(Result):
 
 
 def compute(params: PairParams) -> PairRun:
-    beliefs, energy = params.descend_from(np.array([params.start, params.other])).beliefs, params.terrain()
+    beliefs = params.descend_from(np.array([params.start, params.other])).beliefs
     euclidean, bound = np.linalg.norm(beliefs[:, 0] - beliefs[:, 1], axis=-1), np.full(len(beliefs), np.nan)
-    if (
-        isinstance(energy, Quadratic)
-        and params.operator != "mirror"
-        and (factor := energy.contraction(params.eta)) <= 1
-    ):
+    if (bowl := params.bowl()) and (factor := bowl.contraction(params.eta)) <= 1:
         bound = np.maximum(euclidean[0] * factor ** np.arange(len(beliefs)), 1e-12)  # below that is rounding
     return PairRun(params, beliefs, euclidean, kl(beliefs[:, 0], beliefs[:, 1]), bound)
 

@@ -48,8 +48,7 @@ class StartsRun(Result):
         )
         return (
             f"In {self.params.steps} steps the fixed step solves {arrived['fixed']:.0%} "
-            f"of {self.params.starts} problems "
-            f"and crashes into the edge on {crashed['fixed']:.0%}. "
+            f"of {self.params.starts} problems and crashes into the edge on {crashed['fixed']:.0%}. "
             f"ADS solves {arrived['ads']:.0%} and crashes on {crashed['ads']:.0%}.{leader}"
         )
 

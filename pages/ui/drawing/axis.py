@@ -53,7 +53,7 @@ class Axis:
     @classmethod
     def decades(cls, title: str, *values: ArrayLike, floor: float = 1e-16, ceiling: float = 1e16) -> "Axis":
         """A log axis that holds the values, as far as they lie between the floor and the ceiling."""
-        powers = np.log10(np.append(_finite(values), []).clip(floor, ceiling))
+        powers = np.log10(_finite(values).clip(floor, ceiling))
         low, high = (np.floor(powers.min()), np.ceil(powers.max())) if len(powers) else (-1, 0)
         return cls(title, 10.0 ** min(low, high - 1), 10.0**high, log=True)
 
